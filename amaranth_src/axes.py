@@ -20,6 +20,10 @@ class Axis:
     `token` spells a value in a variant's name, where it appears if it is not the default or if
     the axis is `always_named`. A sweep that does not give the axis takes `swept`, or else each
     design's own default.
+
+    Designs that differ on an axis that `separates_fronts` do different work, and never share a
+    Pareto front. An axis that `is_implementation` only changes how a core is built, so `pick` may
+    vary it.
     """
 
     name: str
@@ -28,6 +32,8 @@ class Axis:
     token: str = "{}"
     always_named: bool = False
     swept: Sequence[Choice] = ()
+    separates_fronts: bool = False
+    is_implementation: bool = False
 
     @property
     def numeric(self) -> bool:
@@ -47,29 +53,61 @@ ROUNDS = range(1, 9)
 AXES = {
     axis.name: axis
     for axis in (
-        Axis("algo", "Hash function or cipher", tuple(ALGORITHMS), always_named=True),
-        Axis("c", "Compression rounds", ROUNDS, always_named=True),
-        Axis("d", "Finalization rounds", ROUNDS, always_named=True),
+        Axis(
+            "algo",
+            "Hash function or cipher",
+            tuple(ALGORITHMS),
+            always_named=True,
+            separates_fronts=True,
+        ),
+        Axis("c", "Compression rounds", ROUNDS, always_named=True, separates_fronts=True),
+        Axis("d", "Finalization rounds", ROUNDS, always_named=True, separates_fronts=True),
         Axis(
             "arch",
             "Architecture",
             tuple(ARCHITECTURES),
             always_named=True,
             swept=("iterative", "unrolled", "interleaved"),
+            is_implementation=True,
         ),
-        Axis("width", "Input bits", (64, 32), "w{}", always_named=True),
-        Axis("cores", "Cores, each with its own stream", range(1, 17), "x{}", always_named=True),
-        Axis("length", "Message bytes of a fixed-length core", range(1, 65), "len{}"),
-        Axis("digest", "Digest bits", (64, 128, 32), "digest{}"),
-        Axis("final", "Finalization hardware", ("shared", "pipelined")),
+        Axis("width", "Input bits", (64, 32), "w{}", always_named=True, is_implementation=True),
+        Axis(
+            "cores",
+            "Cores, each with its own stream",
+            range(1, 17),
+            "x{}",
+            always_named=True,
+            is_implementation=True,
+        ),
+        Axis(
+            "length",
+            "Message bytes of a fixed-length core",
+            range(1, 65),
+            "len{}",
+            separates_fronts=True,
+        ),
+        Axis("digest", "Digest bits", (64, 128, 32), "digest{}", separates_fronts=True),
+        Axis("final", "Finalization hardware", ("shared", "pipelined"), is_implementation=True),
         Axis(
             "feed",
             "Whole messages in turn, interleaved by id, or one of a fixed length in each beat",
             ("packets", "lanes", "fixed"),
+            separates_fronts=True,
         ),
-        Axis("depth", "Clock cycles that one round takes", (1, 2, 4, 8, 16, 32), "depth{}"),
-        Axis("adder", "Inferred adders, or carry cells with the XOR folded in", ("plain", "tuned")),
-        Axis("perm", "Datapath of the Perm components", ("check", "benes")),
+        Axis(
+            "depth",
+            "Clock cycles that one round takes",
+            (1, 2, 4, 8, 16, 32),
+            "depth{}",
+            is_implementation=True,
+        ),
+        Axis(
+            "adder",
+            "Inferred adders, or carry cells with the XOR folded in",
+            ("plain", "tuned"),
+            is_implementation=True,
+        ),
+        Axis("perm", "Datapath of the Perm components", ("check", "benes"), is_implementation=True),
         Axis("padding", "Who pads the message", ("hardware", "host")),
         Axis("keying", "Key from a register, or on TUSER", ("register", "message"), "{}key"),
         Axis("bus", "With or without AXI4-Lite registers", ("axi", "bare")),
