@@ -8,8 +8,9 @@ It goes on where it stopped. benchmarks/estimates.py checks the result on other 
 import json
 import sys
 
-from explore import Design, Variant, Workspace, estimate
-from explore.rows import Row
+from explore import Design, Variant, Workspace
+from explore.results.estimates import calibration as estimate
+from explore.results.rows import Row
 from flows.tools import TOOLS
 
 SAMPLES = (

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable
 
 from explore import Space, Variant, Workspace
-from explore.rows import Row
+from explore.results.rows import Row
 from reports.summary import fmax_range
 
 #: Each corner's variant, less its rounds; the field that counts; and the message length, if any.

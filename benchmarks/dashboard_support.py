@@ -12,7 +12,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from db import Point, Run, Store
 from explore import Design
-from explore.jobs import unmeasured_point
+from explore.measure.measurement import unmeasured_point
 
 LAPTOP = {"width": 1440, "height": 860}
 

@@ -11,8 +11,8 @@ from calibrate import SAMPLES
 
 from db import Store
 from explore import Design, Variant, Workspace
-from explore.jobs import unmeasured_point
-from explore.rows import Results, Row
+from explore.measure.measurement import unmeasured_point
+from explore.results.rows import Results, Row
 
 HELD_OUT = (
     "siphash-1-4-iterative-w64-x2",

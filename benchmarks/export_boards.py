@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from amaranth_src import Variant
+from explore.bench.hashing import digests
 from explore.export.board import export_board
-from explore.hashing import digests
 from explore.workspace import Workspace
 
 CORES = {

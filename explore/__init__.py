@@ -2,7 +2,7 @@
 
 from amaranth_src import ChoiceError, Variant
 
-from .own import OwnCore
+from .own_cores import OwnCore
 from .space import Design, Space
 from .workspace import Workspace
 

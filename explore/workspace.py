@@ -12,19 +12,19 @@ from boards.devices import DEVICES, STANDARD_CELLS
 from db import DatabaseError, Store
 from flows.runner import Runner
 
-from .conditions import parse_conditions
-from .own import OwnCore
-from .pareto import pareto_fronts
-from .pick import DEFAULT_BUDGET, Goal, Pick, Question, search
-from .rows import Results, Row
-from .scheduler import Observer
+from .own_cores import OwnCore
+from .results.conditions import parse_conditions
+from .results.pareto import pareto_fronts
+from .results.rows import Results, Row
+from .run.scheduler import Observer
+from .search.pick import DEFAULT_BUDGET, Goal, Pick, Question, search
+from .search.sweep import Route, Sweep, default_jobs
 from .space import AnyDesign, Design, Space
-from .sweep import Route, Sweep, default_jobs
 
 if TYPE_CHECKING:
     from flows.cleaning import Cleaned
 
-    from .cluster import Roster
+    from .run.cluster import Roster
 
 MAX_MESSAGE_BYTES = 2**40
 #: Each job on a cluster has a thread of the coordinator's.
@@ -50,7 +50,7 @@ class Workspace:
         jobs = self.path / "jobs"
         if not self._roster:
             return Runner(jobs)
-        from .cluster import ClusterRunner
+        from .run.cluster import ClusterRunner
 
         return ClusterRunner(jobs, self._roster)
 
@@ -64,7 +64,7 @@ class Workspace:
         if scheduler is None:
             yield
             return
-        from .cluster import connect
+        from .run.cluster import connect
 
         with connect(scheduler) as self._roster:
             try:

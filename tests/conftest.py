@@ -11,8 +11,9 @@ from hypothesis import settings
 
 from db import Store
 from explore import Design, Variant, Workspace
-from explore.scheduler import Observer
-from explore.sweep import Sweep
+from explore.measure.libraries import library_of, why_no_library
+from explore.run.scheduler import Observer
+from explore.search.sweep import Sweep
 from flows.runner import Runner
 from tests.support import NAME
 
@@ -102,3 +103,16 @@ def corpus():
     if not os.environ.get("EXPLORE_CORPUS"):
         pytest.skip("EXPLORE_CORPUS is not set")
     return Path(os.environ["EXPLORE_CORPUS"])
+
+
+@pytest.fixture(scope="session")
+def osu018():
+    if reason := why_no_library("osu018"):
+        (pytest.fail if os.environ.get("EXPLORE_REQUIRE_TOOLS") else pytest.skip)(reason)
+    return library_of("osu018")
+
+
+@pytest.fixture
+def store():
+    with Store(None) as opened:
+        yield opened

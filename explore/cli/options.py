@@ -14,8 +14,8 @@ from amaranth_src import ChoiceError
 from db.own import own_names
 from flows.fmax_search import MAX_TRIALS
 
+from ..search.sweep import MAX_SEEDS
 from ..space import AXES, Space, choices
-from ..sweep import MAX_SEEDS
 from ..workspace import Workspace
 
 WorkspaceOption = Annotated[

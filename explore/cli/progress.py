@@ -7,9 +7,9 @@ from rich.progress import Progress, SpinnerColumn, TaskID, TextColumn, TimeElaps
 
 from db import Run
 
-from ..jobs import Job
-from ..scheduler import Observer
-from ..sweep import Sweep
+from ..measure.measurement import Job
+from ..run.scheduler import Observer
+from ..search.sweep import Sweep
 
 
 class SweepProgress(Observer):

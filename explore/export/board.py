@@ -17,7 +17,7 @@ from flows.netlist import NoModel
 from flows.plan import FlowError
 from flows.simulation import best_simulator
 
-from ..benchmark import checked_run
+from ..bench.benchmark import checked_run
 from ..space import Design
 from ..verification.bench import Mismatch
 from ..workspace import Workspace

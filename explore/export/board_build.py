@@ -21,9 +21,9 @@ from flows.plan import FlowError, Plan
 from flows.runner import Products, Runner
 from flows.tools import TOOLS
 
-from ..durations import default_time_limit
+from ..bench.transports import simulated_line
+from ..run.durations import default_time_limit
 from ..space import Design
-from ..transports import simulated_line
 
 SEED = 1
 #: The clock of synthesis, and of the first route where the fastest is sought.

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ..jobs import Measurement, unmeasured_point, why_no_clock
-from ..rows import Results, Row
+from ..measure.measurement import Measurement, unmeasured_point, why_no_clock
+from ..results.rows import Results, Row
 from ..space import Design
 from ..workspace import Workspace
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from db import Run
 from flows.plan import FlowError
 
-from ..jobs import Job, Measurement, Steps
-from ..scheduler import Observer, run_all
+from ..measure.measurement import Job, Measurement, Steps
+from ..run.scheduler import Observer, run_all
 from ..space import Design
 from ..workspace import Workspace
 

@@ -7,7 +7,7 @@ from math import isclose
 from db.published import PUBLISHED
 from reports.table import Table
 
-from ..rows import Row
+from ..results.rows import Row
 from . import ranks
 from .columns import SPEEDUP_KILOBYTES
 from .comparison import CYCLES, Comparison

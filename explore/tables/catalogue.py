@@ -3,7 +3,7 @@
 from db.published import PUBLISHED
 from db.published.welte import ZCU106
 
-from ..rows import Row
+from ..results.rows import Row
 from . import candidates, szefer
 from .comparison import Comparison
 from .welte_system import SystemThroughput

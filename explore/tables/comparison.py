@@ -7,7 +7,7 @@ from db.published import PublishedTable
 from db.published.welte import ZCU106, ZEDBOARD
 from reports.table import Table
 
-from ..rows import Row
+from ..results.rows import Row
 from ..space import AXES
 from .columns import columns
 from .ours import Counterpart, Ours

@@ -9,8 +9,8 @@ from boards.devices import OWN_LIBRARY, STANDARD_CELLS
 from db import Store
 from flows.tools import TOOLS
 
-from ..jobs import why_no_clock
-from ..rows import UNCALIBRATED, Results, Row
+from ..measure.measurement import why_no_clock
+from ..results.rows import UNCALIBRATED, Results, Row
 from ..space import AXES, Design
 
 #: The figures that are scaled, and not counted, in a row whose basis is `estimated`.

@@ -4,8 +4,8 @@ from amaranth_src import Variant
 from reports.summary import basis
 from reports.table import Table
 
-from ..own.stored import UNVERIFIED, own_points
-from ..rows import Results, Row
+from ..own_cores.stored import UNVERIFIED, own_points
+from ..results.rows import Results, Row
 from .columns import columns
 from .ours import Counterpart, Ours
 

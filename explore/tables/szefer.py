@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from db.published import PUBLISHED
 from db.published.szefer import PAPER
 
-from ..rows import Row
+from ..results.rows import Row
 from .comparison import Comparison
 from .ours import Counterpart
 

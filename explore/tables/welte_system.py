@@ -8,12 +8,12 @@ from db.published import welte
 from db.software import software_rates
 from reports.table import Table
 
-from .. import software_rate
-from ..rows import Row
-from ..system_model import LONG_MESSAGE_BYTES, MEMORIES, PORTS, START_CYCLES, WORD_BITS, System
+from ..results.rows import Row
+from . import software_rate
 from .columns import columns
 from .comparison import Comparison
 from .ours import Counterpart, Ours, advice
+from .system_model import LONG_MESSAGE_BYTES, MEMORIES, PORTS, START_CYCLES, WORD_BITS, System
 
 MODEL = (
     "Modelled figures are computed and not measured: a DMA for each core, four shared memory ports"

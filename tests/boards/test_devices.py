@@ -10,8 +10,8 @@ from boards import DEVICES
 from explore import Design, Space, Workspace
 from explore.cli.commands import doctor
 from explore.export.board import export_board
-from explore.scheduler import Observer
-from explore.sweep import Sweep
+from explore.run.scheduler import Observer
+from explore.search.sweep import Sweep
 from flows.plan import Plan
 from flows.runner import Runner
 from flows.tools import TOOLS, ToolError

@@ -11,7 +11,7 @@ from boards import protocol
 from boards.driver import Driver, LinkError
 from boards.protocol import Fault
 from boards.testbed.recorder import Recorder
-from explore.transports import simulated_board
+from explore.bench.transports import simulated_board
 
 SMALL = Variant.parse("halfsiphash-2-4-iterative")
 KEY, MESSAGE = bytes(range(8)), b"seven b"

@@ -8,8 +8,8 @@ import pytest
 from amaranth_src import ChoiceError, Variant
 from boards import protocol
 from boards.driver import Driver
-from explore.benchmark import checked_run
-from explore.transports import connect, simulated_board
+from explore.bench.benchmark import checked_run
+from explore.bench.transports import connect, simulated_board
 from explore.verification.beats import Message, schedule
 from explore.verification.pump import pump, start
 from explore.verification.simulate import on_bench

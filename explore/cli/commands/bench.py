@@ -58,8 +58,9 @@ def bench(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Measure a test bed: rate against message size, transfer overhead and speed-up."""
-    from ... import benchmark, software_rate
-    from ...transports import SIM_UART, connect
+    from ...bench import benchmark
+    from ...bench.transports import SIM_UART, connect
+    from ...tables import software_rate
 
     variant = Variant.parse(name)
     variant.require_hash("explore bench")
@@ -106,8 +107,8 @@ def bench(
 
 
 def _find_fmax(variant: Variant, on: str, output_format: str, workspace: Workspace) -> None:
-    from ... import board_fmax
-    from ...transports import SIM_UART, connect
+    from ...bench import board_fmax
+    from ...bench.transports import SIM_UART, connect
 
     def tell(mhz: float, right: bool) -> None:
         note(f"{mhz:8.2f} MHz: {'right' if right else 'wrong'}")

@@ -19,7 +19,7 @@ def dashboard(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write the results as one HTML page that works offline, and print its path."""
-    from ...dashboard import write_dashboard  # plotly and Jinja would slow every other command
+    from ...dashboard import write_dashboard
 
     print(write_dashboard(Workspace(workspace), output))
 

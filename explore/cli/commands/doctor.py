@@ -12,8 +12,8 @@ from flows.simulation import best_simulator
 from flows.tools import TOOLS, ToolError
 from flows.vivado.release import installed_release
 
-from ...libraries import library_of, why_no_library
-from ...sweep import default_jobs
+from ...measure.libraries import library_of, why_no_library
+from ...search.sweep import default_jobs
 from ...workspace import Workspace
 from ..options import WorkspaceOption, note
 

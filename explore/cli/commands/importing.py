@@ -53,7 +53,7 @@ def import_path(
 
 
 def _kind(path: Path) -> str:
-    from ...vivado_batch import MANIFEST
+    from ...imports.vivado_batch import MANIFEST
 
     if path.is_dir():
         is_workspace = Workspace(path).database.exists() and not (path / MANIFEST).exists()
@@ -67,7 +67,7 @@ def _kind(path: Path) -> str:
 
 def _import_database(path: Path, folder: Workspace, options: Options) -> None:
     from ...dashboard import write_dashboard
-    from ...merging import merge_into
+    from ...imports.database import merge_into
 
     summary, remarks = merge_into(folder, Workspace(path).database if path.is_dir() else path)
     for remark in remarks:
@@ -78,7 +78,7 @@ def _import_database(path: Path, folder: Workspace, options: Options) -> None:
 def _import_csv(path: Path, folder: Workspace, options: Options) -> None:
     from db.imported import RATE, add_imported
 
-    from ...csv_import import read_figures
+    from ...imports.csv_file import read_figures
 
     rows, ignored = read_figures(path, options.decimal)
     with folder.store(create=True) as store:
@@ -95,7 +95,7 @@ def _import_jobs(path: Path, folder: Workspace, options: Options) -> None:
     from reports.summary import summary
 
     from ...dashboard import write_dashboard
-    from ...vivado_batch import bring_back
+    from ...imports.vivado_batch import bring_back
     from ..progress import SweepProgress
 
     with SweepProgress() as progress:

@@ -10,7 +10,7 @@ import typer
 from reports.formats import write_csv, write_json
 from reports.summary import summary
 
-from ...rows import FIELDS
+from ...results.rows import FIELDS
 from ...space import Space
 from ...workspace import Workspace
 from ..options import MessageBytesOption, WhereOption, WorkspaceOption, note, with_axes

@@ -13,13 +13,13 @@ from flows.fmax_search import DEFAULT_TRIALS
 from flows.own_rtl import Misnamed
 from reports.summary import summary
 
-from ...jobs import why_no_clock
-from ...own import OwnCore, values
-from ...own.core import read_sources
-from ...own.stored import points_called
-from ...own.trial import elaborate_any
+from ...measure.measurement import why_no_clock
+from ...own_cores import OwnCore, values
+from ...own_cores.core import read_sources
+from ...own_cores.stored import points_called
+from ...own_cores.trial import elaborate_any
+from ...search.sweep import Route, Sweep
 from ...space import AnyDesign, Design, Space
-from ...sweep import Route, Sweep
 from ...workspace import Workspace
 from ..options import (
     JobsOption,

@@ -10,12 +10,12 @@ from db import Run
 from reports.formats import as_json
 from reports.summary import basis, figure, summary
 
-from ...jobs import Job, why_no_clock
-from ...own.stored import UNVERIFIED
-from ...pick import Pick
-from ...pick.question import GOALS
-from ...rows import Row
-from ...scheduler import Observer
+from ...measure.measurement import Job, why_no_clock
+from ...own_cores.stored import UNVERIFIED
+from ...results.rows import Row
+from ...run.scheduler import Observer
+from ...search.pick import Pick
+from ...search.pick.question import GOALS
 from ...space import Space
 from ...workspace import Workspace
 from ..options import (

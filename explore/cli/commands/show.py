@@ -11,10 +11,10 @@ from db.board_fmax import BoardFmax, board_fmaxes
 from reports.formats import aligned
 from reports.summary import basis, figure, fmax_range
 
-from ...area_delay import Mapping, mappings
-from ...own.stored import UNVERIFIED, points_called, provenance
-from ...rates import Rates
-from ...rows import Results, Row
+from ...own_cores.stored import UNVERIFIED, points_called, provenance
+from ...results.area_delay import Mapping, mappings
+from ...results.rates import Rates
+from ...results.rows import Results, Row
 from ...workspace import Workspace
 from ..options import VariantArgument, WorkspaceOption, note
 
@@ -78,7 +78,7 @@ def _show_own(store: Store, results: Results, points: list[Point], log: bool) ->
 
 
 def _print_searches(searches: list[BoardFmax]) -> None:
-    from ...board_fmax import describe
+    from ...bench.board_fmax import describe
 
     print("\nOn physical boards; each holds for that board on that day, and is no timing analysis:")
     for found in searches:

@@ -12,7 +12,7 @@ from amaranth_src import ChoiceError, Variant
 from boards import DEVICES
 from flows.simulation import best_simulator
 
-from ...keys import key_from_file, key_from_hex
+from ...bench.keys import key_from_file, key_from_hex
 from ...space import Design
 from ...verification.bench import Mismatch
 from ...workspace import Workspace
@@ -80,7 +80,7 @@ def hash_files(
         note("The simulated UART needs minutes for each MiB; --on sim is far quicker.")
     elif sum(sizes) > SLOW_BYTES and on.lower() == "sim" and best_simulator() == "amaranth":
         note("Amaranth's simulator needs minutes for each MiB; Verilator would need seconds.")
-    from ...hashing import digests
+    from ...bench.hashing import digests
 
     found = digests(variant, secret, _contents(files), runner, on)
     for digest, file in zip(found, files, strict=True):

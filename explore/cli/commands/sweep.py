@@ -14,14 +14,14 @@ from amaranth_src import ChoiceError
 from flows.fmax_search import DEFAULT_TRIALS
 from reports.summary import summary
 
-from ...durations import spoken
-from ...jobs import why_no_clock
-from ...pareto import pareto_fronts
-from ...reference_points import reference_designs
-from ...refinement import doubts
-from ...rows import Row
+from ...measure.measurement import why_no_clock
+from ...results.pareto import pareto_fronts
+from ...results.rows import Row
+from ...run.durations import spoken
+from ...search.refinement import doubts
+from ...search.sweep import Route, Sweep, measured_designs
 from ...space import Design, Space
-from ...sweep import Route, Sweep, measured_designs
+from ...space.references import reference_designs
 from ...workspace import Workspace
 from ..options import (
     JobsOption,
@@ -120,7 +120,7 @@ def _emit(
     jobs: int | None,
     dry_run: bool,
 ) -> None:
-    from ... import vivado_batch
+    from ...imports import vivado_batch
     from ..progress import SweepProgress
 
     vivado_batch.check(designs, path)

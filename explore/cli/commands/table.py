@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ...durations import spoken
-from ...libraries import add_library
-from ...sweep import MAX_SEEDS, Sweep, default_jobs
+from ...measure.libraries import add_library
+from ...run.durations import spoken
+from ...search.sweep import MAX_SEEDS, Sweep, default_jobs
 from ...workspace import Workspace
 from ..options import WorkspaceOption, note
 
@@ -68,7 +68,7 @@ def _measure(
     folder: Workspace, recipes: "list[Recipe]", seeds: int, jobs: int | None, dry_run: bool
 ) -> bool:
     """Says what it will run before it does; true if a job failed."""
-    from ...software_rate import measure_all
+    from ...tables.software_rate import measure_all
     from ...tables.welte_system import SystemThroughput
     from ..progress import SweepProgress
 

@@ -1,0 +1,1 @@
+"""Hashing and benchmarks on a board, or on a simulation of one."""

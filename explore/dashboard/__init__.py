@@ -1,0 +1,182 @@
+"""Gathers a workspace's results for the dashboard, and writes the page."""
+
+import math
+import os
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from amaranth_src import ChoiceError, Variant
+from amaranth_src.catalogue import ALGORITHMS
+from amaranth_src.variant import allowed_values
+from boards import DEVICES
+from boards.devices import OWN_LIBRARY, STANDARD_CELLS
+from db import Point, Store
+from db.published import PUBLISHED
+from reports.dashboard import CellDesign, Content, Filter, Place, Step, render
+
+from ..measure import flow_for
+from ..results.area_delay import best_trade_offs, mappings
+from ..results.pareto import FRONT_FIELDS
+from ..results.rows import FIELDS, TEXT_VALUES, Results, Row
+from ..results.run_figures import is_timed
+from ..space import AXES
+from ..space.references import REFERENCES
+from ..tables import all_tables, published_points
+from ..workspace import Workspace
+
+DEFAULT_FOLDER = Path("explore-work")
+PLACE_AXES = ("target", "flow")
+#: One sweep lists several values of these. What the other axes allow depends on each other.
+JOINED_AXES = ("c", "d", "arch", "width", "cores")
+OUTCOMES = {"basis": "Measured or estimated", "status": "Outcome"}
+UNSAID = ("w64", "x1", "host", "bare")
+CELL_LABELS = {row["algorithm"]: row["label"] for row in PUBLISHED["tillich-1"].rows} | {
+    "cubehash256": "CubeHash16/32",
+    "keccak256": "Keccak-256",
+    "luffa256": "Luffa-256",
+    "skein512-256": "Skein-512-256",
+}
+
+
+def write_dashboard(workspace: Workspace, path: Path | None = None) -> Path:
+    """Write the page to `path`, else into the workspace, and give its path."""
+    path = (path or workspace.path / "dashboard.html").expanduser()
+    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
+        raise ChoiceError(f"-o takes the name of an .html file, not {str(path)!r}")
+    with workspace.store() as store:
+        page = render(_content(store, workspace))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # A browser, or another sweep, never meets half a page.
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(page, encoding="utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return path
+
+
+def _content(store: Store, workspace: Workspace) -> Content:
+    results = Results(store)
+    rows = results.rows()
+    elsewhere = [] if workspace.path == DEFAULT_FOLDER else ["--workspace", str(workspace.path)]
+    curves: dict[tuple[tuple[int, float], ...], int] = {}
+    for row in rows:
+        point = results.points[row["variant"], row["target"], row["flow"]]
+        lengths = (results.cycle_counts(point) or {}).get("lengths", ())
+        curve = tuple((length["bytes"], length["cycles"]) for length in lengths)
+        row["curve"] = curves.setdefault(curve, len(curves)) if curve else None
+        row["core"] = point.core
+        row["export"] = _export_command(row, elsewhere)
+    sizes = Counter((row["target"], row["flow"]) for row in rows)
+    names = {row["variant"] for row in rows}
+    return Content(
+        rows=rows,
+        fields=FIELDS,
+        axes=[Filter(n, a.help, list(a.values)) for n, a in AXES.items() if n not in PLACE_AXES],
+        outcomes=[Filter(name, text, TEXT_VALUES[name]) for name, text in OUTCOMES.items()],
+        places=[_place(results, *place) for place, _ in sizes.most_common()],
+        front_fields=FRONT_FIELDS,
+        standard=dict(Variant().axes),
+        curves=list(curves),
+        cell_designs=[
+            _cell_design(results, row)
+            for row in rows
+            if row["ge"] and row["gbps"] and is_timed(row)
+        ],
+        references={name: label for name, label in REFERENCES.items() if name in names},
+        published=published_points(store),
+        tables=all_tables(store),
+        steps=_steps(results, rows, elsewhere),
+    )
+
+
+def _export_command(row: Row, elsewhere: list[str]) -> str | None:
+    if row["algo"] not in ALGORITHMS or row["status"] == "failed":
+        return None
+    options = ["--rtl", "--target", row["target"], "-o", row["variant"], *elsewhere]
+    return shlex.join(["explore", "export", row["variant"], *options])
+
+
+def _place(results: Results, target: str, flow: str) -> Place:
+    cores = (p for p in results.points.values() if p.identity == (p.core, target, flow))
+    tools = {tool for core in cores for run in results.runs(core) for tool in run.tools.values()}
+    device = DEVICES.get(target)
+    if OWN_LIBRARY.fullmatch(target) or (device and device.family == STANDARD_CELLS):
+        return Place(target, flow, None, {}, sorted(tools), area="ge")
+    sizes = {name: getattr(device, name) for name in ("luts", "ffs", "brams") if device}
+    capacity = {name: size for name, size in sizes.items() if math.isfinite(size)}
+    return Place(target, flow, device.part if device else None, capacity, sorted(tools))
+
+
+def _cell_design(results: Results, row: Row) -> CellDesign:
+    runs = results.runs(results.measured[row["variant"], row["target"], row["flow"]])
+    curve = [(mapping.ge, mapping.mhz) for mapping in best_trade_offs(mappings(runs))]
+    # What the paper's cores have in common needs no naming.
+    name = "-".join(word for word in row["variant"].split("-") if word not in UNSAID)
+    return CellDesign(row["variant"], row["target"], CELL_LABELS.get(name, name), curve)
+
+
+def _steps(results: Results, rows: Sequence[Row], elsewhere: list[str]) -> list[Step]:
+    """What to run for whatever is missing."""
+    if not results.points:
+        text = "Nothing is measured yet. Run a sweep, and it will write this page again."
+        return [Step(text, [shlex.join(["explore", "sweep", "--cores", "1..16", *elsewhere])])]
+    known = {(row["variant"], row["target"], row["flow"]): row for row in rows}
+    lacking: dict[str, list[Point]] = {}
+    for identity, point in results.points.items():
+        if point.axes.get("algo") in ALGORITHMS and (lack := _lack(known.get(identity))):
+            lacking.setdefault(lack, []).append(point)
+    return [
+        Step(
+            f"{len(points):,} of {len(results.points):,} points {lack}. What to run:",
+            [shlex.join(["explore", "sweep", *options, *elsewhere]) for options in _sweeps(points)],
+        )
+        for lack, points in lacking.items()
+    ]
+
+
+def _lack(row: Row | None) -> str | None:
+    if row is None:
+        return "are not measured yet"
+    if row["status"] == "failed":
+        return "failed"
+    if row["status"] == "ok" and row["fmax_mhz"] is None:
+        # No command helps where nothing here can route.
+        try:
+            device = DEVICES[row["target"]]
+        except KeyError:  # from another version
+            return None
+        flow = flow_for(row["flow"], device)
+        stuck = not flow or flow.why_no_clock(device)
+        return None if stuck else "are not routed, and so have no clock or throughput"
+    return None
+
+
+def _sweeps(points: Iterable[Point]) -> list[list[str]]:
+    """The options of a few sweeps that cover `points`."""
+    groups: dict[tuple[Any, ...], dict[str, set[Any]]] = {}
+    for point in points:
+        given = {
+            name: value
+            for name, value in point.axes.items()
+            if value is not None
+            and (AXES[name].always_named or value != allowed_values(AXES[name], point.axes)[0])
+        } | {"target": point.target, "flow": point.flow}
+        if point.recipe and point.variant != point.core:
+            given["route"] = "all"  # it has runs of its own, which `auto` would not take up
+        apart = tuple(item for item in given.items() if item[0] not in JOINED_AXES)
+        group = groups.setdefault(apart, {})
+        for name, value in given.items():
+            group.setdefault(name, set()).add(value)
+    return [
+        [word for name, values in group.items() for word in (f"--{name}", _listed(values))]
+        for group in groups.values()
+    ]
+
+
+def _listed(values: set[Any]) -> str:
+    return ",".join(map(str, sorted(values)))

@@ -1,0 +1,157 @@
+"""Writes Vivado's jobs for another machine, and stores the results that come back."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from amaranth_src import ChoiceError, Variant
+from db import Store
+from flows.plan import FlowError
+from flows.vivado import batch
+
+from ..measure.flow import Effort
+from ..measure.ledger import Ledger
+from ..measure.measurement import Steps, unmeasured_point
+from ..measure.vivado import Sources, VivadoFlow, sources_of
+from ..results.rows import Results, Row
+from ..run.scheduler import Observer, run_all
+from ..search.sweep import Route, default_jobs, measured_designs
+from ..space import Design, Space
+from ..workspace import Workspace
+
+MANIFEST = "jobs.json"
+
+
+def check(designs: Sequence[Design], folder: Path) -> None:
+    """Raises `ChoiceError` if the designs cannot be emitted there."""
+    if any(design.flow != "vivado" for design in designs):
+        raise ChoiceError("--emit writes jobs for Vivado; give --flow vivado and no other")
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise ChoiceError(f"{folder} is in use; --emit takes a new or empty folder")
+
+
+def emit(
+    designs: Sequence[Design],
+    folder: Path,
+    workspace: Workspace,
+    *,
+    route: Route,
+    trials: int,
+    jobs: int | None = None,
+    observer: Observer,
+) -> None:
+    """Verifies the designs that need measuring, and writes a job for each or else none."""
+    check(designs, folder)
+    measured = measured_designs(designs, route)
+    with workspace.store(create=True) as store:
+        sources = _verified_sources(measured, store, workspace, jobs, observer)
+    manifest = {
+        "trials": trials,
+        "points": [design.identity for design in designs],
+        "jobs": [design.identity for design in measured],
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for design, files in sources.items():
+        (folder / _name(design)).mkdir()
+        for name, content in files.items():
+            (folder / _name(design) / name).write_bytes(content)
+    (folder / MANIFEST).write_text(json.dumps(manifest) + "\n")
+    names = [_name(design) for design in measured]
+    (folder / batch.DRIVER).write_bytes(batch.driver(names, trials))
+
+
+def bring_back(
+    folder: Path, workspace: Workspace, observer: Observer
+) -> tuple[list[Row], list[Design]]:
+    """Stores the runs in an emitted folder, or none if any is foreign. Also gives jobs not run."""
+    points, jobs, budget = _read_manifest(folder)
+    # A core that is stored anew drops the runs of its relatives, so it goes before them.
+    jobs.sort(key=lambda design: design.variant.cores)
+    returned = {d: runs for d in jobs if (runs := list(batch.returned(folder / _name(d))))}
+    if not returned:
+        raise ChoiceError(
+            f"{folder} has no results yet; there, run: vivado -mode batch -source {batch.DRIVER}"
+        )
+    releases = {design: _release(runs) for design, runs in returned.items()}
+    trials = {design: [run.trial for run in runs[1:]] for design, runs in returned.items()}
+    with workspace.store(create=True) as store:
+        sources = _verified_sources(list(returned), store, workspace, None, observer)
+        for design, runs in returned.items():
+            if foreign := [run for run in runs if not run.ran_on(sources[design])]:
+                raise ChoiceError(
+                    f"{foreign[0].folder} ran on other sources than this version generates, so"
+                    " nothing is imported; emit the jobs again, or import with the version that did"
+                )
+        store.add_points(map(unmeasured_point, points))
+        for design, runs in returned.items():
+            ledger = Ledger(design, store)
+            flow = VivadoFlow(ledger, Effort(seeds=1, trials=budget), releases[design])
+            ledger.resume(None, flow.setup)
+            done = [flow.synthesis_job(sources[design])]
+            done += [
+                flow.trial_job(sources[design], *each) for each in enumerate(trials[design], 1)
+            ]
+            for job, run in zip(done, runs, strict=True):
+                observer.started(job)
+                observer.finished(job, stored := job.finish(run.outcome))
+                if stored and stored.status != "ok":
+                    break
+        results = Results(store)
+        known = (results.points.get(design.identity) for design in dict.fromkeys(points + jobs))
+        return results.rows(filter(None, known)), [d for d in jobs if d not in returned]
+
+
+def _name(design: Design) -> str:
+    return f"{design.variant.name}_{design.target}"
+
+
+def _verified_sources(
+    designs: Sequence[Design],
+    store: Store,
+    workspace: Workspace,
+    jobs: int | None,
+    observer: Observer,
+) -> dict[Design, Sources]:
+    sources: dict[Design, Sources] = {}
+
+    def steps(design: Design) -> Steps:
+        ledger = Ledger(design, store)
+        generated = yield from ledger.generate()
+        if files := generated and (yield from sources_of(ledger, generated)):
+            sources[design] = files
+        else:
+            run = store.run(ledger.point.synthesis or ledger.point.verification)
+            raise FlowError(f"{design.variant} cannot go to Vivado: {run and run.reason}")
+
+    run_all(
+        map(steps, designs),
+        workspace.runner(),
+        workers=jobs or default_jobs(),
+        time_limit=None,
+        observer=observer,
+    )
+    return sources
+
+
+def _release(runs: Sequence[batch.Returned]) -> str:
+    releases = {release for run in runs if (release := run.release)}
+    if len(releases) != 1:
+        job = runs[0].folder.parent
+        raise ChoiceError(f"{job} was not run by one release of Vivado, so nothing is imported")
+    return releases.pop()
+
+
+def _read_manifest(folder: Path) -> tuple[list[Design], list[Design], int]:
+    def design(variant: str, target: str, flow: str) -> Design:
+        (place,) = Space(target=target, flow="vivado").places()[0]
+        return Design(Variant.parse(variant), *place)
+
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        points, jobs = ([design(*item) for item in manifest[part]] for part in ("points", "jobs"))
+        return points, jobs, int(manifest["trials"])
+    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+        raise ChoiceError(
+            f"{folder} has no readable {MANIFEST}; import a folder that explore sweep --emit wrote,"
+            " or a CSV file"
+        ) from None

@@ -1,0 +1,1 @@
+"""Stored runs as rows, with their rates, estimates and Pareto fronts."""

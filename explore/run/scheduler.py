@@ -1,0 +1,115 @@
+"""Runs the steps of many measurements side by side. Only the calling thread sees their outcomes."""
+
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from threading import TIMEOUT_MAX
+
+from db import Run
+from flows.plan import FlowError
+from flows.runner import Runner
+
+from ..measure.measurement import Job, Outcome, Steps
+from .durations import default_time_limit
+
+
+class Observer:
+    """Hears of each job. `run` is what was stored of it, if anything is."""
+
+    def started(self, job: Job) -> None: ...
+
+    def finished(self, job: Job, run: Run | None) -> None: ...
+
+
+@dataclass
+class _Task:
+    """One measurement, part-way through its steps."""
+
+    steps: Steps
+    jobs: list[Job] = field(default_factory=list)
+    launched: int = 0
+    outcomes: dict[int, Outcome] = field(default_factory=dict)
+
+    def advance(self) -> None:
+        """Move on to the next jobs. There are none when the measurement is over."""
+        outcomes = [self.outcomes[i] for i in range(len(self.jobs))] if self.jobs else None
+        self.launched, self.outcomes = 0, {}
+        try:
+            self.jobs = list(self.steps.send(outcomes))  # type: ignore[arg-type]
+        except StopIteration:
+            self.jobs = []
+
+
+def run_all(
+    measurements: Iterable[Steps | None],
+    runner: Runner,
+    *,
+    workers: int,
+    time_limit: float | None,
+    observer: Observer,
+    deadline: float | None = None,
+    wanted: Callable[[Job], bool] = lambda job: True,
+) -> None:
+    """Earlier measurements go first, so that whole rows arrive early. No tool outlives this.
+
+    The next is taken only when a worker is free, and `None` puts that off until a job has ended.
+    A measurement is dropped once its jobs are not `wanted`. The run ends early when no running
+    job is wanted, or at `deadline` by `time.monotonic`; either way `runner` is spent.
+    """
+    waiting = iter(measurements)
+    tasks: list[_Task] = []
+    running: dict[Future[Outcome], tuple[_Task, int]] = {}
+
+    def next_task() -> _Task | None:
+        tasks[:] = [task for task in tasks if task.jobs and wanted(task.jobs[0])]
+        for task in tasks:
+            if task.launched < len(task.jobs):
+                return task
+        for steps in waiting:
+            if steps is None:
+                break
+            task = _Task(steps)
+            task.advance()
+            if task.jobs and wanted(task.jobs[0]):
+                tasks.append(task)
+                return task
+        return None
+
+    execute = _executor(runner, time_limit)
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            while deadline is None or time.monotonic() < deadline:
+                while len(running) < min(workers, runner.slots) and (task := next_task()):
+                    observer.started(task.jobs[task.launched])
+                    running[pool.submit(execute, task.jobs[task.launched])] = task, task.launched
+                    task.launched += 1
+                if not any(wanted(task.jobs[index]) for task, index in running.values()):
+                    return
+                left = None if deadline is None else min(deadline - time.monotonic(), TIMEOUT_MAX)
+                done = wait(running, left, return_when=FIRST_COMPLETED).done
+                if not done:
+                    return
+                for future in done:
+                    task, index = running.pop(future)
+                    job = task.jobs[index]
+                    task.outcomes[index] = future.result()
+                    run = job.finish(task.outcomes[index])
+                    if run and run.status == "failed":
+                        runner.forget(job.plan)
+                    observer.finished(job, run)
+                    if len(task.outcomes) == len(task.jobs):
+                        task.advance()
+        finally:
+            runner.cancel()
+
+
+def _executor(runner: Runner, time_limit: float | None) -> Callable[[Job], Outcome]:
+    def execute(job: Job) -> Outcome:
+        try:
+            limit = time_limit or default_time_limit(job.plan.kind, job.design)
+            return runner.run(job.plan, limit)
+        except FlowError as error:
+            return error
+
+    return execute

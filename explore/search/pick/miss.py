@@ -1,0 +1,28 @@
+"""When nothing meets the limits: which design comes nearest, and which limits stop it."""
+
+from collections.abc import Iterable, Sequence
+
+from ...results.conditions import Condition
+from ...results.rows import Row
+
+
+def missed(row: Row, limits: Sequence[Condition]) -> list[Condition]:
+    """A figure that was never measured misses nothing."""
+    return [limit for limit in limits if row[limit.field] is not None and not limit(row)]
+
+
+def nearest_miss(rows: Iterable[Row], limits: Sequence[Condition]) -> Row | None:
+    """The row that misses by the least, relatively and summed over the limits."""
+
+    def distance(row: Row) -> float:
+        return sum(_shortfall(row[x.field], x.value) for x in limits if not x(row))
+
+    return min((row for row in rows if missed(row, limits)), key=distance, default=None)
+
+
+def _shortfall(figure: object, limit: object) -> float:
+    """From 0 where two numbers are equal to 1 where they are far apart, or are no numbers."""
+    if not (isinstance(figure, int | float) and isinstance(limit, int | float)):
+        return 1
+    low, high = sorted((abs(figure), abs(limit)))
+    return 1 - low / high if high else 0

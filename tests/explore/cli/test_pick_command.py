@@ -1,0 +1,71 @@
+import json
+import os
+import shlex
+import time
+
+import pytest
+
+from explore import Design, Variant
+from explore.measure.measurement import Job
+from explore.run.scheduler import Observer, run_all
+from flows.plan import Plan
+from flows.runner import Runner
+
+SERIAL = "siphash-2-4-serial-w64-x1"
+
+
+def test_from_an_empty_workspace_to_an_export(explore, tmp_path):
+    one_core = ("pick", "--arch", "serial", "--cores", "1")
+    first = explore(*one_core)
+    assert first.stdout.startswith(f"Winner: {SERIAL}") and "MHz" in first.stderr
+    explore(*shlex.split(first.stdout.splitlines()[-1])[1:])
+    assert "| routed |" in next((tmp_path / SERIAL).glob("*.md")).read_text()
+
+    again = explore(*one_core, "--format", "json")
+    (row,) = json.loads(again.stdout)
+    assert (row["variant"], row["basis"], row["unconfirmed"]) == (SERIAL, "routed", [])
+    assert row["export_command"] == first.stdout.splitlines()[-1]
+    assert not again.stderr
+
+    miss = explore(*one_core, "--where", "luts<=100", "--where", "brams=0", status=1)
+    assert "what binds is luts<=100." in miss.stderr
+    assert f"{SERIAL} (routed), with luts {row['luts']}" in miss.stderr
+
+    cut_short = explore("pick", "--cores", "1", "--budget", "0.001s")
+    assert cut_short.stdout.startswith(f"Best so far: {SERIAL}")
+    assert "siphash-2-4-unrolled-w64-x1 on ecp5-85f: not measured" in cut_short.stderr
+
+
+def test_a_spent_budget_recommends_nothing_and_stores_no_failure(explore):
+    result = explore("pick", "--c", "7", "--budget", "0.5s", "--format", "json", status=1)
+    assert json.loads(result.stdout) == []
+    assert "siphash-7-4-iterative-w64-x1 on ecp5-85f: not measured" in result.stderr
+    explore("list", "--where", "status=failed", status=1)
+
+
+@pytest.mark.parametrize("reason", ["deadline", "unwanted"])
+def test_a_running_tool_is_ended(tmp_path, reason):
+    code = "import os, time; open('id', 'w').write(str(os.getpid())); os.rename('id', 'pid')"
+    commands = (("python", "-c", f"{code}; time.sleep(600)"),)
+    job = Job(Plan(kind="route", commands=commands, products=()), Design(Variant()), pytest.fail)
+    runner = Runner(tmp_path)
+    pid = runner.folder(job.plan) / "pid"
+
+    def wanted(job):
+        while started and not pid.exists():
+            time.sleep(0.01)
+        return reason == "deadline" or not started
+
+    class Starts(Observer):
+        def started(self, job):
+            started.append(job)
+
+    started = []
+    deadline = time.monotonic() + 1 if reason == "deadline" else None
+    steps = (jobs for jobs in [[job]])
+    options = {"workers": 1, "time_limit": None, "deadline": deadline, "wanted": wanted}
+    run_all([steps], runner, observer=Starts(), **options)
+    with pytest.raises(ProcessLookupError):
+        for _ in range(3000):  # the system needs a moment to reap it
+            os.kill(int(pid.read_text()), 0)
+            time.sleep(0.01)

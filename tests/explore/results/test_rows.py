@@ -1,0 +1,158 @@
+"""From stored runs to rows: medians, estimates, rates, conditions and fronts."""
+
+from dataclasses import replace
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from db import Run
+from explore import ChoiceError, Design, Space, Variant, Workspace
+from explore.measure.measurement import unmeasured_point
+from explore.results.cycles import cost_at
+from explore.results.pareto import FRONT_FIELDS, pareto_fronts
+
+CORE = Variant(arch="unrolled", final="shared")
+# A word a cycle, and two more cycles for each message.
+COUNTS = {
+    "cycles_per_byte": 0.125,
+    "cycles_per_byte_single": 0.125,
+    "cycles_per_byte_beyond": 0.125,
+    "cycles_per_byte_mixed": 0.14,
+    "block_bytes": 8,
+    "least_padding": 1,
+    "lengths": [{"bytes": n, "cycles": n // 8 + 3, "latency": n // 8 + 4} for n in (0, 64, 1500)],
+}
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path)
+
+
+def measure(workspace, variant=CORE, *, clocks=(50,), luts=1000, brams=0, recipe="old"):
+    """Store runs for a variant; a clock of `None` is a route that failed."""
+    key = f"{variant}-{recipe}"
+    with workspace.store(create=True) as store:
+        store.add_run(Run(key=f"v{key}", kind="verification", details={"cycles": COUNTS}), "")
+        store.add_run(Run(key=f"s{key}", kind="synthesis", luts=luts, ffs=500, brams=brams), "")
+        for seed, mhz in enumerate(clocks, 1):
+            outcome = {"fmax_mhz": mhz} if mhz else {"status": "failed", "reason": "no Fmax"}
+            store.add_run(
+                Run(key=f"{seed}{key}", kind="route", series=key, seed=seed, **outcome), ""
+            )
+        point = unmeasured_point(Design(variant))
+        store.link(
+            replace(point, recipe=recipe, verification=f"v{key}", synthesis=f"s{key}", series=key)
+        )
+        store.add_points([unmeasured_point(Design(variant.replace(cores=4)))])
+
+
+def row(workspace, cores=1, **options):
+    (found,) = workspace.rows(Space(cores=cores), **options)
+    return found
+
+
+def test_the_figures_of_a_routed_core(workspace):
+    measure(workspace, clocks=(52, 47, None, 50))
+    found = row(workspace)
+    expected = {"status": "ok", "basis": "routed", "seeds": 3, "reason": "seed 3: no Fmax"}
+    expected |= {"fmax_mhz": 50, "fmax_low": 47, "fmax_high": 52, "gbps": 3.2, "gbps_single": 3.2}
+    expected |= {"mbps_per_lut": 3.2, "mpps": 50 / 11, "latency_ns": 240}
+    assert {name: found[name] for name in expected} == pytest.approx(expected)
+
+
+def test_rates_on_the_users_traffic(workspace):
+    measure(workspace)
+    assert row(workspace, message_bytes=64)["gbps"] == pytest.approx(512 * 50 / 11 / 1000)
+    assert row(workspace, message_bytes=64)["traffic_basis"] == "simulated"
+    assert row(workspace, message_bytes=100)["traffic_basis"] == "interpolated"
+    assert row(workspace, message_bytes=0)["gbps"] == 0
+
+
+@given(st.integers(0, 10**9))
+def test_interpolation_is_exact_for_a_core_with_a_cost_per_word(length):
+    assert cost_at(COUNTS, length)[:2] == pytest.approx((length // 8 + 3, length // 8 + 4))
+
+
+def test_a_fixed_length_core_has_no_rate_at_another_length():
+    assert cost_at({"lengths": COUNTS["lengths"][1:2]}, 63) is None
+
+
+def test_an_estimate_is_marked_and_has_an_interval(workspace):
+    measure(workspace)
+    found = row(workspace, cores=4)
+    assert (found["basis"], found["seeds"]) == ("estimated", None)
+    assert found["luts_low"] < found["luts"] < found["luts_high"]
+    assert found["fmax_low"] < found["fmax_mhz"] < found["fmax_high"]
+    assert found["luts"] == pytest.approx(4000, rel=0.05)
+    assert found["gbps"] == pytest.approx(4 * found["gbps_single"])
+
+
+def test_a_route_replaces_an_estimate_until_the_core_changes(workspace):
+    measure(workspace)
+    measure(workspace, CORE.replace(cores=4), clocks=(41,))
+    assert (row(workspace, 4)["basis"], row(workspace, 4)["fmax_mhz"]) == ("routed", 41)
+    measure(workspace, luts=2000, recipe="new")
+    assert row(workspace, 4)["basis"] == "estimated"
+    assert row(workspace, 4)["luts"] == pytest.approx(8000, rel=0.05)
+
+
+def test_measuring_a_core_for_the_first_time_keeps_its_routed_relatives(workspace):
+    measure(workspace, CORE.replace(cores=4), clocks=(41,))
+    measure(workspace, recipe="new")
+    assert (row(workspace, 4)["basis"], row(workspace, 4)["fmax_mhz"]) == ("routed", 41)
+
+
+def test_an_estimate_that_does_not_fit_has_no_rate(workspace):
+    measure(workspace, brams=60)
+    found = row(workspace, cores=4)
+    assert (found["status"], found["gbps"]) == ("no-fit", None)
+    assert "240 block RAMs" in found["reason"]
+
+
+def test_without_an_fmax_a_row_meets_no_limit_and_is_on_no_front(workspace):
+    measure(workspace, clocks=(None,))
+    assert (row(workspace)["status"], row(workspace)["fmax_mhz"]) == ("failed", None)
+    assert workspace.rows(pareto=True) == workspace.rows(where=["fmax_mhz<1e9"]) == []
+
+
+@pytest.mark.parametrize(
+    ("condition", "count"),
+    [("luts<=1000", 1), (" LUTs \u2265 1e3 ", 2), ("basis=Routed", 1), ("arch != unrolled", 0)],
+)
+def test_conditions(workspace, condition, count):
+    measure(workspace)
+    assert len(workspace.rows(where=[condition])) == count
+
+
+@pytest.mark.parametrize(
+    "condition",
+    ["luts", "lut<4", "luts<4,000", "gbps>nan", "arch<x", "basis=route", "c=1; DROP TABLE runs"],
+)
+def test_a_wrong_condition_is_refused(workspace, condition):
+    with pytest.raises(ChoiceError):
+        workspace.rows(where=[condition])
+
+
+@given(st.lists(st.tuples(st.integers(1, 2), st.integers(1, 9), st.integers(1, 9)), unique=True))
+def test_a_front_is_the_rows_that_none_of_their_kind_beats(points):
+    common = dict.fromkeys(FRONT_FIELDS) | {"status": "ok"}
+    rows = [common | {"c": c, "luts": luts, "gbps": gbps} for c, luts, gbps in points]
+    unbeaten = {
+        p
+        for p in points
+        if not any(q != p and q[0] == p[0] and q[1] <= p[1] and q[2] >= p[2] for q in points)
+    }
+    assert {(r["c"], r["luts"], r["gbps"]) for r in pareto_fronts(rows)} == unbeaten
+
+
+def test_rows_do_not_depend_on_how_they_are_batched(workspace, monkeypatch):
+    for d in range(1, 6):
+        measure(workspace, CORE.replace(d=d), clocks=(50 + d,))
+        measure(workspace, CORE.replace(d=d, cores=2), clocks=(45 + d,), luts=2000 + 9 * d)
+    whole = workspace.rows()
+    assert [(row["d"], row["cores"]) for row in whole] == list(product(range(1, 6), (1, 2, 4)))
+    monkeypatch.setattr("explore.results.rows.CORES_AT_ONCE", 2)
+    assert workspace.rows() == whole
