@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from .runner import DONE, LOG
+from .runner import LOG
 
 #: A runner locks a folder by this file before it makes the folder.
 LOCK_NAME = re.compile(r"[\w-]+-[0-9a-f]{32}\.lock")
@@ -44,6 +44,5 @@ def _remove(folder: Path) -> int:
         with (folder / LOG).open("r+b") as log:
             fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
     size = sum(512 * path.lstat().st_blocks for path in (folder, *folder.rglob("*")))
-    (folder / DONE).unlink(missing_ok=True)  # first, so that half a folder never counts as whole
     shutil.rmtree(folder)
     return size

@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import hashlib
 import json
 import math
 import os
@@ -21,7 +22,9 @@ from .plan import FlowError, Plan
 from .tools import TOOLS
 
 LOG = "log.txt"
-DONE = "seconds.txt"
+SECONDS = "seconds.txt"
+#: The digests of the products, the log and the time. It is written last, and so marks a whole job.
+DIGESTS = "digests.json"
 POLL_SECONDS = 0.1
 
 
@@ -44,7 +47,7 @@ class Products:
 
     @property
     def seconds(self) -> float:
-        return float(self.read(DONE))
+        return float(self.read(SECONDS))
 
 
 class Runner:
@@ -68,14 +71,14 @@ class Runner:
         return self.root / f"{plan.kind}-{plan.key}"
 
     def run(self, plan: Plan, time_limit: float = math.inf) -> Products:
-        """The plan's products, from an earlier run if there was one.
+        """The plan's products, from an earlier run if they are still as that run left them.
 
         Raises `FlowError` if a tool fails, and `OSError` if the disk is full.
         """
         folder = self.folder(plan)
         self.root.mkdir(parents=True, exist_ok=True)
         with self._locked(folder.with_suffix(".lock")):
-            if not all((folder / name).exists() for name in (DONE, LOG, *plan.products)):
+            if not _is_intact(plan, folder):
                 self._fill(plan, folder, time_limit)
             # The latest stay held for a caller that keeps only a path into them.
             self._latest = products = _held(folder)
@@ -83,7 +86,7 @@ class Runner:
 
     def forget(self, plan: Plan) -> None:
         """Make the plan run again next time, because its products turned out to be useless."""
-        (self.folder(plan) / DONE).unlink(missing_ok=True)
+        (self.folder(plan) / DIGESTS).unlink(missing_ok=True)
 
     def _fill(self, plan: Plan, folder: Path, time_limit: float) -> None:
         self.forget(plan)
@@ -92,9 +95,8 @@ class Runner:
         try:
             require_room(folder)
             seconds = self._execute(plan, folder, time_limit)
-            partial = folder / f"{DONE}.partial"
-            partial.write_text(f"{seconds:.2f}")
-            partial.rename(folder / DONE)
+            (folder / SECONDS).write_text(f"{seconds:.2f}")
+            (folder / DIGESTS).write_bytes(_digests(plan, folder))
         except OSError:
             shutil.rmtree(folder, ignore_errors=True)  # which gives the database room to work
             raise
@@ -181,6 +183,21 @@ class Runner:
             yield
         finally:
             lock.release()
+
+
+def _digests(plan: Plan, folder: Path) -> bytes:
+    digests = {}
+    for name in (*plan.products, LOG, SECONDS):
+        with (folder / name).open("rb") as file:
+            digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return json.dumps(digests).encode()
+
+
+def _is_intact(plan: Plan, folder: Path) -> bool:
+    try:
+        return (folder / DIGESTS).read_bytes() == _digests(plan, folder)
+    except OSError:
+        return False
 
 
 def _held(folder: Path) -> Products:

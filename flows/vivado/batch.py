@@ -9,7 +9,7 @@ from pathlib import Path
 from .. import fmax_search
 from ..fmax_search import Trial
 from ..plan import FlowError
-from ..runner import DONE, LOG, Products
+from ..runner import LOG, SECONDS, Products
 from . import plans
 from .release import release_in
 
@@ -30,7 +30,7 @@ def driver(jobs: Sequence[str], trials: int) -> bytes:
         sources=(*plans.VERILOG, plans.SCRIPT),
         options=plans.OPTIONS,
         arguments=ARGUMENTS,
-        done=DONE,
+        done=SECONDS,
         failed=FAILED,
         log=LOG,
     )
@@ -45,7 +45,9 @@ class Returned:
     @property
     def outcome(self) -> Products | FlowError:
         products = Products(self.folder)
-        if (self.folder / DONE).exists():
+        if (self.folder / SECONDS).exists():
+            if not re.fullmatch(r"[0-9]+\s*", self._text(SECONDS)):
+                return FlowError(f"{self.folder / SECONDS} is damaged; remove it", products.log)
             return products
         return FlowError(f"vivado failed: {self._text(FAILED).strip()}", products.log)
 
@@ -74,6 +76,6 @@ class Returned:
 def returned(job: Path) -> Iterator[Returned]:
     """A job's synthesis and then its trials, as far as they got."""
     for name in itertools.chain(["synthesis"], (f"trial-{n}" for n in itertools.count(1))):
-        if not any((job / name / mark).exists() for mark in (DONE, FAILED)):
+        if not any((job / name / mark).exists() for mark in (SECONDS, FAILED)):
             return
         yield Returned(job / name)

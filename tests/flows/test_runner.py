@@ -113,3 +113,20 @@ def test_first_uses_side_by_side_compile_a_tool_once_and_mend_half_a_cache(tmp_p
 def test_a_tool_that_could_not_write_has_not_failed(tmp_path, cause):
     with pytest.raises(OSError, match=cause):
         Runner(tmp_path).run(python_plan(f"exit('fatal error: closing all.s: {cause}')"))
+
+
+@pytest.mark.parametrize("name", ["out", "log.txt", "seconds.txt", "digests.json"])
+@pytest.mark.parametrize("damage", ["emptied", "changed", "removed"])
+def test_a_damaged_job_is_made_again(tmp_path, name, damage):
+    code = "open('../runs', 'a').write('x'); open('out', 'w').write('1'); print(2)"
+    plan = python_plan(code, ("out",))
+    path = Runner(tmp_path).run(plan).folder / name
+    content = path.read_bytes()
+    path.unlink()
+    if damage != "removed":
+        path.write_bytes(b"" if damage == "emptied" else bytes([content[0] ^ 1]) + content[1:])
+    for _ in range(2):
+        products = Runner(tmp_path).run(plan)
+        assert (products.read("out"), products.log) == (b"1", "2\n")
+        assert products.seconds >= 0
+    assert (tmp_path / "runs").read_text() == "xx"

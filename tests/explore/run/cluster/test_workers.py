@@ -64,8 +64,10 @@ def test_jobs_go_only_to_workers_with_our_tools_and_the_memory(cluster, tmp_path
 
         # Files travel both ways, and a failure comes with its log.
         code = "open('out', 'wb').write(open('given', 'rb').read()[::-1]); print('the log')"
-        products = runner.run(python_plan(code, ("out",), given=b"\0\xff"))
-        assert (products.read("out"), products.log) == (b"\xff\0", "the log\n")
+        for _ in range(2):
+            products = runner.run(python_plan(code, ("out",), given=b"\0\xff"))
+            assert (products.read("out"), products.log) == (b"\xff\0", "the log\n")
+            (products.folder / "out").write_bytes(b"damaged, and so made again")
         with pytest.raises(FlowError, match="ERROR: no such cell") as failure:
             runner.run(python_plan("print('first'); exit('ERROR: no such cell')"))
         assert "first" in failure.value.log
