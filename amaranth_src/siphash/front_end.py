@@ -127,9 +127,19 @@ class FrontEnd(wiring.Component):
         is_oldest = reading.active & (reading.number == self.oldest)
         with m.If(delayed(m, is_oldest, lead, name="is_oldest", reset=True)):
             m.d.sync += tail.eq(cursor.position)
-        last_head = delayed(m, head, name="last_head")
-        with m.If(delayed(m, arrived == self.oldest, name="was_empty", reset=True)):
-            m.d.sync += tail.eq(last_head)
+
+        # A short message has left its lane before it becomes the oldest, so no cursor moves the
+        # tail. A checkpoint does: all that was written before it is free once its messages are out.
+        checkpoint_head = Signal.like(head)
+        checkpoint_number = Signal.like(arrived)
+        reached = Signal()
+        m.d.sync += reached.eq((self.oldest == checkpoint_number) & ~reached)
+        with m.If(reached):
+            m.d.sync += [
+                tail.eq(checkpoint_head),
+                checkpoint_head.eq(head),
+                checkpoint_number.eq(arrived),
+            ]
         return m
 
 
