@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -70,7 +70,7 @@ class Model(Protocol):
 class Algorithm(Protocol):
     """An entry of the catalogue."""
 
-    def allowed(self, axis: str, earlier: dict[str, Any]) -> Sequence[Choice]:
+    def allowed(self, axis: str, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         """The values of `axis`, default first, given the axes before it; none if it has no part."""
 
     def model(self, variant: Variant) -> Model: ...

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from numbers import Integral
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -34,12 +35,7 @@ class Variant:
         changed = set()
         for axis in AXES.values():
             allowed = allowed_values(axis, axes)
-            value = choices.get(axis.name)
-            if value is None:
-                value = allowed[0] if allowed else None
-            elif value not in allowed or not isinstance(value, type(allowed[0])):
-                raise ChoiceError(refusal(axis, value, allowed, axes))
-            axes[axis.name] = value
+            value = axes[axis.name] = _choose(axis, choices.get(axis.name), allowed, axes)
             if allowed and value != allowed[0]:
                 changed.add(axis.name)
         vars(self).update(axes=MappingProxyType(axes), name=_name(axes, changed))
@@ -47,7 +43,7 @@ class Variant:
     @classmethod
     def parse(cls, name: str) -> Variant:
         """Read a name. Options may come in any order and letter case, and defaults may be spelt."""
-        text = name.strip().lower()
+        text = str(name).strip().lower()
         algo = max((a for a in ALGORITHMS if f"{text}-".startswith(f"{a}-")), key=len, default="")
         if not algo:
             raise ChoiceError(f"unknown variant {name!r}; names look like {EXAMPLE}")
@@ -67,7 +63,18 @@ class Variant:
         return cls(**choices)
 
     def replace(self, **choices: Choice | None) -> Variant:
-        return Variant(**{**self.axes, **choices})
+        """This variant with other `choices`.
+
+        An axis that was at its default takes the new design's default, and one that has no part
+        in the new design is dropped.
+        """
+        axes: dict[str, Any] = {}
+        for axis in AXES.values():
+            allowed = allowed_values(axis, axes)
+            if allowed and self.axes[axis.name] not in allowed_values(axis, self.axes)[:1]:
+                choices.setdefault(axis.name, self.axes[axis.name])
+            axes[axis.name] = _choose(axis, choices.get(axis.name), allowed, axes)
+        return Variant(**choices)
 
     @cached_property
     def single_core(self) -> Variant:
@@ -143,7 +150,7 @@ def _name(axes: dict[str, Any], changed: set[str]) -> str:
     )
 
 
-def allowed_values(axis: Axis, earlier: dict[str, Any]) -> Sequence[Choice]:
+def allowed_values(axis: Axis, earlier: Mapping[str, Any]) -> Sequence[Choice]:
     """The values that `axis` may take after the `earlier` axes, default first."""
     if axis.name in ("algo", "cores"):
         return axis.values
@@ -151,8 +158,22 @@ def allowed_values(axis: Axis, earlier: dict[str, Any]) -> Sequence[Choice]:
     return axis.values if axis.name == "bus" and not values else values
 
 
+def _is_among(value: object, values: Sequence[Choice]) -> bool:
+    """Whether `value` is one of `values`. To Python, `True` and `1.0` would both be 1."""
+    return isinstance(value, Integral | str) and not isinstance(value, bool) and value in values
+
+
+def _choose(axis: Axis, value: object, allowed: Sequence[Choice], earlier: dict[str, Any]) -> Any:
+    """The item of `allowed` that `value` asks for, which for `None` is the default."""
+    if value is None:
+        return allowed[0] if allowed else None
+    if not _is_among(value, allowed):
+        raise ChoiceError(refusal(axis, value, allowed, earlier))
+    return allowed[allowed.index(value)]
+
+
 def refusal(axis: Axis, value: object, allowed: Sequence[Choice], earlier: dict[str, Any]) -> str:
-    if value not in axis.values or not earlier:
+    if not _is_among(value, axis.values) or not earlier:
         return f"--{axis.name} takes {describe(axis.values)}, not {value!r}"
     design = " ".join(earlier[name] for name in ("arch", "algo") if earlier.get(name))
     if not allowed:
@@ -181,7 +202,7 @@ def _walk(
         yield from _walk(later, requested, {**earlier, axis.name: None})
         return
     for value in requested.get(axis.name) or axis.swept or allowed[:1]:
-        if value in allowed:
+        if _is_among(value, allowed):
             yield from _walk(later, requested, {**earlier, axis.name: value})
             continue
         error = ChoiceError(refusal(axis, value, allowed, earlier))

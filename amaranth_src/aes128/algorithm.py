@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..algorithm import Traits
@@ -22,7 +22,7 @@ ALLOWED: dict[str, Sequence[Choice]] = {
 
 
 class AesAlgorithm:
-    def allowed(self, axis: str, earlier: dict[str, Any]) -> Sequence[Choice]:
+    def allowed(self, axis: str, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         return ALLOWED.get(axis, ())
 
     def model(self, variant: Variant) -> Aes128:

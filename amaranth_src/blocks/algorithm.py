@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -48,7 +48,7 @@ class BlockAlgorithm:
     adders: tuple[str, ...] = ()
     congested: bool = False
 
-    def allowed(self, axis: str, earlier: dict[str, Any]) -> Sequence[Choice]:
+    def allowed(self, axis: str, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         values = {"feed": ("packets",), "adder": self.adders, "padding": ("hardware", "host")}
         return values.get(axis, ())
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -57,7 +57,7 @@ ARCHITECTURES = {
 class SipHashAlgorithm:
     word_bits: int
 
-    def allowed(self, axis: str, earlier: dict[str, Any]) -> Sequence[Choice]:
+    def allowed(self, axis: str, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         if axis in ("c", "d"):
             default = 2 if axis == "c" else 4
             return (default, *(rounds for rounds in range(1, 9) if rounds != default))
@@ -78,7 +78,7 @@ class SipHashAlgorithm:
         values: Sequence[Choice] = getattr(arch, axis, ())
         return values
 
-    def _second_word_starts_mid_pass(self, axes: dict[str, Any]) -> bool:
+    def _second_word_starts_mid_pass(self, axes: Mapping[str, Any]) -> bool:
         """A loop of c rounds can mark the state for a second digest word only between passes."""
         whole_passes = axes["arch"] in ("unrolled", "interleaved")
         return bool(whole_passes and axes["digest"] > self.word_bits and axes["d"] % axes["c"])

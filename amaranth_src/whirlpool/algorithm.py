@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..algorithm import Traits
@@ -16,7 +16,7 @@ ALLOWED = {"feed": ("packets",), "perm": ("check", "benes"), "padding": ("hardwa
 
 
 class WhirlpoolAlgorithm:
-    def allowed(self, axis: str, earlier: dict[str, Any]) -> Sequence[Choice]:
+    def allowed(self, axis: str, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         return ALLOWED.get(axis, ())
 
     def model(self, variant: Variant) -> Whirlpool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -60,7 +60,7 @@ class Candidate:
         ]
         return self.software(blocks).to_bytes(DIGEST_BITS // 8, "little")
 
-    def allowed(self, axis: str, earlier: dict[str, Any]) -> Sequence[Choice]:
+    def allowed(self, axis: str, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         return {"feed": ("packets",), "padding": ("host",)}.get(axis, ())
 
     def model(self, variant: Variant) -> Candidate:
