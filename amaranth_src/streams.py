@@ -51,7 +51,8 @@ class Engine(wiring.Component):
 
         `claim` takes it for a message while it is free, and `complete` then offers the digest.
         """
-        taken, held_id = Signal(), Signal.like(message_id)
+        taken = Signal()
+        held_id = Signal.like(message_id)
         m.d.comb += self.digests.payload.id.eq(held_id)
         with m.If(self.digests.valid & self.digests.ready):
             m.d.sync += [taken.eq(0), self.digests.valid.eq(0)]

@@ -47,7 +47,10 @@ class Loader(wiring.Component):
         m = Module()
         word, block = self.words.payload, self.block
         # `filling`: the source's last word is in, and the message's last block is not complete.
-        filling, closed, opened, at_end = Signal(), Signal(), Signal(), Signal()
+        filling = Signal()
+        closed = Signal()
+        opened = Signal()
+        at_end = Signal()
         index = Signal.like(self.index)
         step = named(m, ~closed & (filling | self.words.valid), "step")
         ended = filling | word.last
@@ -82,7 +85,8 @@ class Loader(wiring.Component):
         """Drives `word`, and gives whether the padding is known to end in this block."""
         padding, word, word_bytes = self._padding, self.words.payload, self._traits.word_bytes
         length_words = padding.length_bytes // word_bytes
-        marked, fits = Signal(), Signal()
+        marked = Signal()
+        fits = Signal()
         size = named(m, Mux(filling, 0, word.size), "size")
         marking = named(m, ~marked & ~size[-1], "marking")
         before_length = ~index.matches(*range(self.block_words - length_words, self.block_words))

@@ -125,7 +125,8 @@ def _handshake(m: Module, valid: Any, ready: Signal, answering: Signal, answered
 
     Gives the signal of the middle cycle.
     """
-    request, busy = Signal(), Signal()
+    request = Signal()
+    busy = Signal()
     m.d.sync += [
         request.eq(valid & ~busy),
         busy.eq(Mux(busy, ~(answering & answered), valid)),

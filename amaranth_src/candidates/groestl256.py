@@ -70,7 +70,8 @@ class Groestl(Core):
 
     def datapath(self, m: Module, platform: Any) -> Value:
         b = ByteWires(m)
-        state, chain = Signal(BITS, reset_less=True), Signal(BITS, reset_less=True)
+        state = Signal(BITS, reset_less=True)
+        chain = Signal(BITS, reset_less=True)
         total = named(m, state ^ chain, "total")
 
         # Looked up a cycle early, which keeps the table out of the S-box's stage.

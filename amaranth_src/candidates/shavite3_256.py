@@ -85,7 +85,8 @@ class Shavite(Core):
     def datapath(self, m: Module, platform: Any) -> Value:
         w, b, both = Wires(m, 128), ByteWires(m), Wires(m, 256)
         left, right, inner = w.registers("branch", 3)
-        keys, forwarded = w.registers("key", 4), Signal(both.bits, reset_less=True)
+        keys = w.registers("key", 4)
+        forwarded = Signal(both.bits, reset_less=True)
         chain = both(forwarded ^ w.join([left, right]), "chain")
         start = both(Mux(self.opened, chain, IV), "start")
 

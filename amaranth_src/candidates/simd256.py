@@ -134,7 +134,8 @@ class Simd(Core):
         with m.If(~self.busy):
             w.store(message, w.split(self.block.data, 16))
 
-        transforming, turn = Signal(), Signal(range(ntt.TURNS))
+        transforming = Signal()
+        turn = Signal(range(ntt.TURNS))
         starting = delayed(m, turn == ntt.TURNS - 2, name="starting", reset=True)
         m.d.sync += [
             transforming.eq(self.take | transforming & ~starting),
@@ -143,7 +144,8 @@ class Simd(Core):
         block = named(m, w.join(message), "block")
         points = ntt.transform(m, block, final=self.closed, turn=turn, enable=transforming)
 
-        stepping, step = Signal(), Signal(range(STEPS))
+        stepping = Signal()
+        step = Signal(range(STEPS))
         ending = delayed(m, step == STEPS - 2, name="ending", reset=True)
         m.d.sync += [
             stepping.eq(starting | stepping & ~ending),

@@ -30,7 +30,8 @@ class _Ram(wiring.Component):
         m.submodules.storage = storage = memory.Memory(
             shape=len(self.write_data), depth=2 ** len(self.write_address), init=[], attrs=attrs
         )
-        writer, reader = storage.write_port(), storage.read_port(domain=read_domain)
+        writer = storage.write_port()
+        reader = storage.read_port(domain=read_domain)
         m.d.comb += [
             writer.en.eq(self.write),
             writer.addr.eq(self.write_address),

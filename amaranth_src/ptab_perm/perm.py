@@ -114,7 +114,8 @@ def load_after_reset(m: Module, contents: Sequence[tuple[Perm, Sequence[Sequence
     It takes a cycle for each bit of a control word.
     """
     (bits,) = {control_bits(perm.items) for perm, _ in contents}
-    count, loaded = Signal(range(bits + 1), name="loading"), Signal()
+    count = Signal(range(bits + 1), name="loading")
+    loaded = Signal()
     with m.If(~loaded):
         m.d.sync += [count.eq(count + 1), loaded.eq(count == bits - 1)]
     for perm, permutations in contents:

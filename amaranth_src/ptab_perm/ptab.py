@@ -91,12 +91,13 @@ class Ptab(wiring.Component):
             contents = [entry for bank in self._banks for entry in bank[table]]
             readers = range(table, self._inputs, self._tables)
             for copy, start in enumerate(range(0, len(readers), PORTS)):
-                m.submodules[f"table_{table}_{copy}"] = rom = memory.Memory(
+                rom = memory.Memory(
                     shape=self._entry_bits,
                     depth=len(contents),
                     init=contents,
                     attrs={"rom_style": "block"},
                 )
+                m.submodules[f"table_{table}_{copy}"] = rom
                 for number in readers[start : start + PORTS]:
                     port = rom.read_port()
                     index = self.indices.word_select(number, self._index_bits)

@@ -76,7 +76,8 @@ class Chain(wiring.Component):
         priming = delayed(m, early.phase == 2, name="priming")
         loading = delayed(m, early.phase == 3, name="loading")
 
-        entering, oldest = Signal(WORD_BITS), Signal(WORD_BITS)
+        entering = Signal(WORD_BITS)
+        oldest = Signal(WORD_BITS)
         total = added(m, "add_hash", tuned=self._tuned, a=oldest, b=x, enable=turn.adds)
         initial = looked_up(self._initial[::-1], turn.phase, WORD_BITS)
         with m.If(turn.active):

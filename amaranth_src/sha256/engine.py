@@ -29,7 +29,9 @@ class Sha256(BlockEngine):
         m.submodules.scheduler = scheduler = Scheduler(tuned=tuned)
         m.submodules.compressor = compressor = Compressor(tuned=tuned)
 
-        count, running, turn = Signal(range(ROUNDS)), Signal(), Signal(TURN)
+        count = Signal(range(ROUNDS))
+        running = Signal()
+        turn = Signal(TURN)
         m.d.comb += [
             store.write.eq(loader.write),
             store.write_address.eq(loader.index),
@@ -45,11 +47,14 @@ class Sha256(BlockEngine):
         ]
 
         # `owed`: the block that started last ends a message, whose digest has not been emitted.
-        emit, owed, message_id = Signal(), Signal(), Signal.like(block.payload.id)
+        emit = Signal()
+        owed = Signal()
+        message_id = Signal.like(block.payload.id)
         emitted = delayed(m, emit, 3 + Compressor.LATENCY, name="emitted", reset=True)
         taken = self.offer_digests(m, claim=emit, message_id=message_id, complete=emitted)
 
-        can_turn, blank = Signal(init=1), Signal(init=1)
+        can_turn = Signal(init=1)
+        blank = Signal(init=1)
         last_round = count == ROUNDS - 1
         ending = delayed(m, last_round, name="ending", reset=True)
         start = named(m, can_turn & block.valid & ~(owed & taken), "start")

@@ -29,7 +29,9 @@ class Sha3(BlockEngine):
         with m.If(loader.write):
             stored = shift_register(m, loader.word, loader.block_words, "block")[::-1]
 
-        count, busy, last_round = Signal(range(ROUNDS)), Signal(), Signal()
+        count = Signal(range(ROUNDS))
+        busy = Signal()
+        last_round = Signal()
         current = Signal.like(block.payload)
         emit = Signal()
         emitting = delayed(m, emit, LEAD, name="emitting", reset=True)

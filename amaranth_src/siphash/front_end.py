@@ -45,12 +45,14 @@ class FrontEnd(wiring.Component):
         traits = self._traits
         # Positions have a bit more than addresses, to tell a full buffer from an empty one.
         head, tail = (Signal(self._address_bits + 1, name=name) for name in ("head", "tail"))
-        arrived, assigned = Signal(NUMBER_BITS), Signal(NUMBER_BITS)
+        arrived = Signal(NUMBER_BITS)
+        assigned = Signal(NUMBER_BITS)
         started = Signal(WAITING_BITS + 1)
 
         word = delayed(m, self.words.payload, name="word")
         writing = delayed(m, self.words.valid & self.words.ready, name="writing", reset=True)
-        within, first = Signal(), Signal()
+        within = Signal()
+        first = Signal()
         with m.If(self.words.valid & self.words.ready):
             m.d.sync += within.eq(~self.words.payload.last)
         m.d.sync += first.eq(self.words.valid & self.words.ready & ~within)

@@ -45,7 +45,10 @@ class Looped(Engine):
         progress, step = sequencer.progress, sequencer.step
 
         # A step begins when the last has ended and its digest, if any, has somewhere to go.
-        repeating, blocked, full, begin = Signal(), Signal(), Signal(), Signal()
+        repeating = Signal()
+        blocked = Signal()
+        full = Signal()
+        begin = Signal()
         running = Signal.like(step)
         absorbing = Signal.like(sequencer.absorbed, reset_less=True)
         m.d.comb += [

@@ -52,9 +52,12 @@ class Serial(Engine):
         key = Signal.like(self.words.payload.key, reset_less=True)
 
         passes_left = Signal(range(2 * max(model.c, model.d)))
-        free, last_slice = Signal(init=1), Signal()
+        free = Signal(init=1)
+        last_slice = Signal()
         # What the running step does in its first pass.
-        load, mark, emit = Signal(), Signal.like(step.mark), Signal.like(step.emit)
+        load = Signal()
+        mark = Signal.like(step.mark)
+        emit = Signal.like(step.emit)
         with m.If(self._active):
             m.d.sync += [
                 self._slice.eq(self._slice + 1),

@@ -46,7 +46,9 @@ class WhirlpoolEngine(BlockEngine):
         def ahead(condition: Any, name: str) -> Any:
             return delayed(m, condition, LEAD, name=name, reset=True)
 
-        step, current, between = Signal(range(STEPS)), Signal.like(block.payload), Signal(init=1)
+        step = Signal(range(STEPS))
+        current = Signal.like(block.payload)
+        between = Signal(init=1)
         idle, closing = named(m, step == 0, "idle"), named(m, step == STEPS - 1, "closing")
         emit = Signal()
         emitting = ahead(emit, "emitting")

@@ -115,7 +115,8 @@ class Bridge(wiring.Component):
         traits, length, index = self._variant.traits, self._length, self._index
         word_bytes = traits.word_bytes
         # What the source needs of the length: its words less two, and the size of its last word.
-        words, tail = Signal(signed(8 * WORDS_BYTES), init=-1), Signal(8)
+        words = Signal(signed(8 * WORDS_BYTES), init=-1)
+        tail = Signal(8)
         if traits.key_bits:
             with m.State("key"):
                 self._count(m, self._forward(m, Kind.KEY), traits.key_bits // 8, "shape")

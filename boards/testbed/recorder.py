@@ -38,7 +38,8 @@ class Recorder(wiring.Component):
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        running, timer = Signal(), Signal(8 * protocol.CYCLES_BYTES, init=1)
+        running = Signal()
+        timer = Signal(8 * protocol.CYCLES_BYTES, init=1)
         with m.If(delayed(m, self.start, name="started", reset=True)):
             m.d.sync += running.eq(1)
         with m.If(running & ~timer[-1]):
@@ -56,7 +57,8 @@ class Recorder(wiring.Component):
         over = self.stop | arrived & last_lane & rounds[-1]
 
         # A byte leaves in every second cycle at most, so that no path runs through the FIFO.
-        reporting, out = Signal(), self.record
+        reporting = Signal()
+        out = self.record
         _, last_byte = take_turns(m, out.valid, protocol.record_bytes(self._variant))
         with m.If(delayed(m, over, SETTLING_CYCLES, name="over", reset=True)):
             m.d.sync += reporting.eq(1)
@@ -71,7 +73,8 @@ class Recorder(wiring.Component):
 
     def _differ(self, m: Module, arrived: Signal, digest: Signal, record: Signal) -> Signal:
         """Rises if a digest is not the same as the one before it, which ends `record`."""
-        seen, differ = Signal(), Signal()
+        seen = Signal()
+        differ = Signal()
         changed = digest ^ record[-len(digest) :]
         parts = Cat(changed[low : low + 8].any() for low in range(0, len(changed), 8))
         with m.If(arrived):

@@ -42,8 +42,10 @@ class Source(wiring.Component):
         variant, traits, out = self._variant, self._variant.traits, self.beats
         # A spare register keeps the core's ready signal away from the counters.
         beat = Signal.like(out.payload)
-        spare, spare_full = Signal.like(beat, reset_less=True), Signal()
-        active, closing = Signal(), Signal()
+        spare = Signal.like(beat, reset_less=True)
+        spare_full = Signal()
+        active = Signal()
+        closing = Signal()
         with m.If(~spare_full):
             m.d.sync += [spare.eq(beat), spare_full.eq(active)]
         with m.If(~out.valid | out.ready):
@@ -54,7 +56,8 @@ class Source(wiring.Component):
             ]
         m.d.comb += self.busy.eq(active | spare_full | out.valid)
 
-        words, rounds = Signal.like(self.words), Signal.like(self.rounds)
+        words = Signal.like(self.words)
+        rounds = Signal.like(self.rounds)
         last_word = closing & words[-1]
         kept = Const(-1, traits.word_bytes).as_unsigned()
         if traits.has_keep:
@@ -91,7 +94,8 @@ def take_turns(m: Module, step: Any, count: int) -> tuple[Any, Any]:
     """A number that steps round `range(count)`, and whether it is at the end."""
     if count == 1:
         return Const(0), Const(1)
-    turn, at_end = Signal(range(count)), Signal()
+    turn = Signal(range(count))
+    at_end = Signal()
     with m.If(step):
         m.d.sync += [turn.eq(Mux(at_end, 0, turn + 1)), at_end.eq(turn == count - 2)]
     return turn, at_end

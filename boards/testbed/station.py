@@ -103,7 +103,9 @@ class Station(wiring.Component):
                 m.d.comb += ports[name].eq(key)
                 return 0
 
-        word, offered, writing = Signal(32), Signal(), Signal()
+        word = Signal(32)
+        offered = Signal()
+        writing = Signal()
         _shift_in(m, word, shift, byte)
         _, word_is_whole = take_turns(m, shift, 4)
         number, _ = take_turns(m, ports["s_axi_bvalid"], key_bits // 32)

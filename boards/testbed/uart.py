@@ -18,9 +18,11 @@ class Receiver(wiring.Component):
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        level, shifted = Signal(init=1), Signal(8)
+        level = Signal(init=1)
+        shifted = Signal(8)
         m.submodules.synchronizer = cdc.FFSynchronizer(self.line, level, init=1)
-        wait, bits = Signal(range(self._cycles_per_bit)), Signal(range(BITS_PER_BYTE + 1))
+        wait = Signal(range(self._cycles_per_bit))
+        bits = Signal(range(BITS_PER_BYTE + 1))
         m.d.sync += self.overrun.eq(0)
         with m.If(self.received.ready):
             m.d.sync += self.received.valid.eq(0)
@@ -54,7 +56,8 @@ class Transmitter(wiring.Component):
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        wait, bits = Signal(range(self._cycles_per_bit)), Signal(range(BITS_PER_BYTE + 1))
+        wait = Signal(range(self._cycles_per_bit))
+        bits = Signal(range(BITS_PER_BYTE + 1))
         shifted = Signal(8)
         frame = Cat(self.line, shifted)
         m.d.comb += self.sent.ready.eq(bits == 0)

@@ -49,7 +49,10 @@ class Core(Engine, ABC):
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        running, closing, block_ends, complete = Signal(), Signal(), Signal(), Signal()
+        running = Signal()
+        closing = Signal()
+        block_ends = Signal()
+        complete = Signal()
         last_count = self.cycles + self.closing_cycles - 1
         m.d.comb += [
             self.words.ready.eq(~(self.busy | self.closed | self.restart)),

@@ -47,7 +47,8 @@ def _folded(m: Module, value: Value) -> Signal:
 
 def _centred(m: Module, value: Value) -> Signal:
     """The residue from -128 to 128."""
-    nearly, centred = _folded(m, _folded(m, value)), Signal(signed(9))
+    nearly = _folded(m, _folded(m, value))
+    centred = Signal(signed(9))
     m.d.comb += centred.eq(Mux(nearly > MODULUS // 2, nearly - MODULUS, nearly))
     return centred
 
