@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from amaranth_src import ChoiceError, Variant
@@ -13,6 +12,7 @@ from db import DatabaseError, Store
 from flows.runner import Runner
 
 from .own_cores import OwnCore
+from .paths import expand_home
 from .results.conditions import parse_conditions
 from .results.pareto import pareto_fronts
 from .results.rows import Results, Row
@@ -35,7 +35,7 @@ class Workspace:
     """`path`, else `EXPLORE_WORKSPACE`, else `./explore-work`. Reading it creates nothing."""
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self.path = Path(path or os.environ.get("EXPLORE_WORKSPACE") or "explore-work").expanduser()
+        self.path = expand_home(path or os.environ.get("EXPLORE_WORKSPACE") or "explore-work")
         self.database = self.path / "results.sqlite"
         self._roster: Roster | None = None
         if self.path.exists() and not self.path.is_dir():

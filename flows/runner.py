@@ -10,6 +10,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import weakref
@@ -17,9 +18,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .disk import blame_disk, require_room
+from .disk import FULL, blame_disk, require_room
 from .plan import FlowError, Plan
-from .tools import TOOLS
+from .tools import TOOLS, ToolError
 
 LOG = "log.txt"
 SECONDS = "seconds.txt"
@@ -132,9 +133,7 @@ class Runner:
         # The WebAssembly tools write their compile cache without a lock.
         tool = TOOLS[name]
         if tool.compiles_itself and tool.argv not in self._compiled:
-            from platformdirs import user_cache_path
-
-            cache = user_cache_path("siphash-explorer", ensure_exists=True)
+            cache = _cache_folder()
             with self._locked(cache / f"{tool.package}.lock"):
                 if tool.argv not in self._compiled:
                     if status := self._call([*tool.argv, "--version"], folder, math.inf):
@@ -183,6 +182,24 @@ class Runner:
             yield
         finally:
             lock.release()
+
+
+def _cache_folder() -> Path:
+    """The folder of our locks, beside the one in which the WebAssembly tools compile themselves."""
+    from platformdirs import user_cache_path
+
+    cache = user_cache_path("siphash-explorer")
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache).close()
+    except OSError as error:
+        if error.errno in FULL:
+            raise
+        raise ToolError(
+            f"the tools cannot keep their compiled code in {cache.parent}: {error.strerror};"
+            " set XDG_CACHE_HOME to a folder that you can write"
+        ) from None
+    return cache
 
 
 def _digests(plan: Plan, folder: Path) -> bytes:

@@ -18,6 +18,7 @@ from db.published import PUBLISHED
 from reports.dashboard import CellDesign, Content, Filter, Place, Step, render
 
 from ..measure import flow_for
+from ..paths import expand_home
 from ..results.area_delay import best_trade_offs, mappings
 from ..results.pareto import FRONT_FIELDS
 from ..results.rows import FIELDS, TEXT_VALUES, Results, Row
@@ -43,7 +44,7 @@ CELL_LABELS = {row["algorithm"]: row["label"] for row in PUBLISHED["tillich-1"].
 
 def write_dashboard(workspace: Workspace, path: Path | None = None) -> Path:
     """Write the page to `path`, else into the workspace, and give its path."""
-    path = (path or workspace.path / "dashboard.html").expanduser()
+    path = expand_home(path or workspace.path / "dashboard.html")
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise ChoiceError(f"-o takes the name of an .html file, not {str(path)!r}")
     with workspace.store() as store:

@@ -12,6 +12,8 @@ from flows.cells.liberty import Library
 from flows.plan import FlowError
 from flows.tools import ToolError
 
+from ..paths import expand_home
+
 OSU018 = "/usr/share/qflow/tech/osu018/osu018_stdcells.lib"
 #: The files that this process was given, by target.
 _given: dict[str, Library] = {}
@@ -20,7 +22,7 @@ _given: dict[str, Library] = {}
 def add_library(path: str | os.PathLike[str]) -> str:
     """The target that stands for a Liberty file. It follows from the content alone."""
     try:
-        text = Path(path).expanduser().read_bytes()
+        text = expand_home(path).read_bytes()
         text = gzip.decompress(text) if text.startswith(b"\x1f\x8b") else text
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
@@ -57,7 +59,7 @@ def library_of(target: str) -> Library:
 
 
 def _osu018() -> Path:
-    return Path(os.environ.get("EXPLORE_OSU018") or OSU018).expanduser()
+    return expand_home(os.environ.get("EXPLORE_OSU018") or OSU018)
 
 
 @cache

@@ -6,7 +6,6 @@ import hashlib
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
@@ -22,6 +21,7 @@ from flows.runner import Products
 
 from ..measure.ledger import Job, Ledger, StepsTo
 from ..measure.source import sources_digest
+from ..paths import expand_home
 from ..space import AnyDesign
 from . import values
 from .values import Value
@@ -186,7 +186,7 @@ class OwnCore:
 
 def read_sources(files: AnyPath | Iterable[AnyPath], include: Iterable[AnyPath] = ()) -> Sources:
     listed = [files] if isinstance(files, str | os.PathLike) else files
-    paths, folders = ([Path(path).expanduser() for path in each] for each in (listed, include))
+    paths, folders = ([expand_home(path) for path in each] for each in (listed, include))
     for path in paths:
         if path.is_dir() or not path.exists():
             raise ChoiceError(

@@ -8,7 +8,7 @@ import pytest
 
 from flows.plan import FlowError, Plan
 from flows.runner import Cancelled, Runner
-from flows.tools import TOOLS
+from flows.tools import TOOLS, ToolError
 from tests.support import eventually, is_running, python_plan
 
 # A tool that hangs, as does its child. It leaves the child's process id in a file.
@@ -130,3 +130,16 @@ def test_a_damaged_job_is_made_again(tmp_path, name, damage):
         assert (products.read("out"), products.log) == (b"1", "2\n")
         assert products.seconds >= 0
     assert (tmp_path / "runs").read_text() == "xx"
+
+
+def test_a_home_that_cannot_be_written_gets_a_remedy_that_works(tmp_path, monkeypatch):
+    plan = Plan(kind="test", commands=(("icepack", "-h"),), products=())
+    (tmp_path / "home").touch()  # a file, which stops even root
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    with pytest.raises(ToolError, match="set XDG_CACHE_HOME"):
+        Runner(tmp_path).run(plan)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    with pytest.raises(FlowError) as usage:  # which it prints only once it runs
+        Runner(tmp_path).run(plan)
+    assert "Usage: " in usage.value.log

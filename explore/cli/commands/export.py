@@ -11,6 +11,7 @@ from boards import BOARDS
 from boards.zynq import ZYNQ_BOARDS, System
 from boards.zynq.system import DEFAULT_MHZ
 
+from ...paths import expand_home
 from ...space import AXES, Design, parse_values
 from ...workspace import Workspace
 from ..options import VariantArgument, WorkspaceOption, note
@@ -68,7 +69,7 @@ def export(
         raise ChoiceError(f"--testbed goes with --board {' or '.join(ZYNQ_BOARDS)}")
     system = zynq and System(variant, zynq, DEFAULT_MHZ if clock is None else clock, testbed)
     design = Design(variant) if target is None else Design(variant, _one_target(target))
-    folder, work = folder.expanduser(), Workspace(workspace)
+    folder, work = expand_home(folder), Workspace(workspace)
 
     if sys.stderr.isatty():  # a script gets a refusal as one line
         note(f"Verifying and exporting {variant}...")

@@ -8,6 +8,7 @@ import typer
 
 from amaranth_src import ChoiceError
 
+from ...paths import expand_home
 from ...workspace import Workspace
 from ..options import WorkspaceOption, note
 
@@ -42,6 +43,7 @@ def import_path(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Add a colleague's results, other people's figures, or Vivado jobs that ran elsewhere."""
+    path = expand_home(path)
     if not path.exists():
         raise ChoiceError(f"{path} does not exist")
     kind = _kind(path)

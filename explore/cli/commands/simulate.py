@@ -13,6 +13,7 @@ from boards import DEVICES
 from flows.simulation import best_simulator
 
 from ...bench.keys import key_from_file, key_from_hex
+from ...paths import expand_home
 from ...space import Design
 from ...verification.bench import Mismatch
 from ...workspace import Workspace
@@ -33,6 +34,7 @@ def verify(
     variant = Variant.parse(name)
     runner = Workspace(workspace).runner()
     if waves:
+        waves = expand_home(waves)
         waves.write_bytes(b"")  # fail now, not after the build, if it cannot be written
     from ...verification import simulate
 
@@ -100,7 +102,7 @@ def _key(variant: Variant, text: str | None, path: Path | None) -> bytes:
     if given != 1:
         raise ChoiceError(f"{variant} needs a {size}-byte key: give either --key or --key-file")
     try:
-        return key_from_file(path, size) if path else key_from_hex(text or "", size)
+        return key_from_file(expand_home(path), size) if path else key_from_hex(text or "", size)
     except OSError as error:
         raise ChoiceError(f"cannot read --key-file: {error.strerror}") from None
 

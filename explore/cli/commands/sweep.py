@@ -15,6 +15,7 @@ from flows.fmax_search import DEFAULT_TRIALS
 from reports.summary import summary
 
 from ...measure.measurement import why_no_clock
+from ...paths import expand_home
 from ...results.pareto import pareto_fronts
 from ...results.rows import Row
 from ...run.durations import spoken
@@ -87,7 +88,7 @@ def sweep(
     if emit:
         for reason, count in skipped.items():
             note(f"Skipped {count:,}: {reason}.")
-        _emit([*designs, *landmarks], emit, folder, route, trials, jobs, dry_run)
+        _emit([*designs, *landmarks], expand_home(emit), folder, route, trials, jobs, dry_run)
         return
     with folder.on_cluster(scheduler), folder.store(create=not dry_run) as store:
         jobs = jobs or folder.default_jobs(designs)

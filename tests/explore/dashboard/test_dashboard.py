@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from benchmarks.dashboard_support import invent_runs, invent_sweep
 from db import Run
 from explore import Design, Space, Variant, Workspace
-from explore.cli import app
+from explore.cli.app import app
 from explore.dashboard import write_dashboard
 from explore.measure.measurement import unmeasured_point
 from explore.search.sweep import Sweep
@@ -38,7 +38,7 @@ def test_a_wrong_output_is_refused_and_nothing_is_lost(explore, tmp_path, name):
 
 
 def test_other_commands_load_neither_plotly_nor_jinja():
-    script = "import sys, explore.cli; print(*sys.modules)"
+    script = "import sys, explore.cli.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "explore.cli.commands.dashboard" in loaded
     assert not {"plotly", "jinja2"} & set(loaded)
