@@ -14,6 +14,12 @@ class Cost(NamedTuple):
     simulated: bool
 
 
+def needs_simulation(counts: dict[str, Any], message_bytes: int) -> bool:
+    """Whether `cost_at` could be over 1% off until this very length is among the counts."""
+    irregular = any(low <= message_bytes <= high for low, high in counts.get("irregular_bytes", ()))
+    return irregular and all(point["bytes"] != message_bytes for point in counts["lengths"])
+
+
 def cost_at(counts: dict[str, Any], message_bytes: int) -> Cost | None:
     """Linear in blocks between and beyond simulated lengths; `None` if the core takes no such."""
     points = counts["lengths"]

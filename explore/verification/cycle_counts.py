@@ -19,7 +19,7 @@ def count_cycles(bench: Bench) -> dict[str, Any]:
     """Cycles per byte at best, alone and on IMIX; and `lengths`, with what extends that curve."""
     variant, traits = bench.variant, bench.variant.traits
     if traits.fixed_bytes:
-        point = _at_length(bench, traits.fixed_bytes)
+        point = count_at_length(bench, traits.fixed_bytes)
         return {
             "cycles_per_byte": point["cycles"] / traits.fixed_bytes,
             "cycles_per_byte_single": point["latency"] / traits.fixed_bytes,
@@ -29,7 +29,7 @@ def count_cycles(bench: Bench) -> dict[str, Any]:
 
     # A buffer holds fewer and fewer long messages, until one runs alone.
     longer = [size for size in (2**n for n in range(11, 20)) if size <= 2 * traits.buffer_bytes]
-    points = {length: _at_length(bench, length) for length in (*LADDER, *longer)}
+    points = {length: count_at_length(bench, length) for length in (*LADDER, *longer)}
     short, long = (points[length] for length in SLOPE)
     growth = len(variant.model.pad(bytes(SLOPE[1]))) - len(variant.model.pad(bytes(SLOPE[0])))
     single = (long["latency"] - short["latency"]) / growth
@@ -49,7 +49,7 @@ def count_cycles(bench: Bench) -> dict[str, Any]:
     }
 
 
-def _at_length(bench: Bench, length: int) -> dict[str, float]:
+def count_at_length(bench: Bench, length: int) -> dict[str, float]:
     """The cycles from one digest to the next in steady state, and the latency of one alone."""
     traits = bench.variant.traits
     batch = traits.lanes

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from amaranth_src import Variant
+from amaranth_src import ChoiceError, Variant
 from amaranth_src.parts.family import Primitives
 from flows import rtlil
 from flows.families import FAMILIES
@@ -16,7 +16,7 @@ from flows.simulation.packed import Packed
 
 from .bench import Bench, Mismatch
 from .checks import Checks
-from .cycle_counts import count_cycles
+from .cycle_counts import count_at_length, count_cycles
 
 
 @contextmanager
@@ -66,3 +66,17 @@ def verify(
         except Mismatch as error:
             report["failure"] = str(error)
         return report | {"simulated_cycles": bench.cycle}
+
+
+def count_length(
+    variant: Variant, simulator: str, runner: Runner, *, message_bytes: int
+) -> dict[str, float]:
+    """One more entry for the `lengths` of the cycle counts. A wrong digest is a `Mismatch`."""
+    if variant.traits.fixed_bytes not in (None, message_bytes):
+        raise ChoiceError(
+            f"{variant} takes {variant.traits.fixed_bytes} bytes, not {message_bytes}"
+        )
+    # Only a core with a buffer runs long enough to repay an optimised build.
+    brief = not variant.traits.buffer_bytes
+    with on_bench(variant.single_core, simulator, runner, brief=brief) as bench:
+        return count_at_length(bench, message_bytes)
