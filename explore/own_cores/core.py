@@ -193,7 +193,10 @@ def read_sources(files: AnyPath | Iterable[AnyPath], include: Iterable[AnyPath] 
                 f"{path} is {'a folder' if path.is_dir() else 'not found'}; name files"
             )
         if path.suffix.lower() in (".vhd", ".vhdl"):
-            raise ChoiceError(f"{path} is VHDL; convert it first, as with ghdl synth --out=verilog")
+            raise ChoiceError(
+                f"{path} is VHDL, which is not read; give Verilog or SystemVerilog. Do not convert"
+                " it with GHDL, whose Verilog can lose logic and so give a wrong area"
+            )
     for folder in folders:
         if not folder.is_dir():
             raise ChoiceError(f"-I {folder} is not a folder")

@@ -152,3 +152,11 @@ def test_an_undriven_wire_is_warned_of(core, elaborate):
 def test_only_names_and_values_reach_a_tool(core, options):
     with pytest.raises(ChoiceError):
         core(PLAIN, **options)
+
+
+def test_vhdl_is_refused_with_a_warning_against_converting_it(explore, tmp_path):
+    (tmp_path / "core.vhd").write_text("entity core is end;")
+    options = ("--top", "core", "--clock", "clk", "--name", "core")
+    assert (
+        "Do not convert it with GHDL" in explore("measure", "core.vhd", *options, status=2).stderr
+    )
