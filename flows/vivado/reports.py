@@ -27,6 +27,8 @@ class Utilization:
     used: Resources
     #: The LUTs among those that are RAM or shift registers.
     memory_luts: int
+    #: Blocks of UltraRAM. A part that has none has no such row.
+    urams: int
     #: The hierarchical layout does not give this.
     available: Resources | None
 
@@ -83,7 +85,8 @@ def read_utilization(report: str) -> Utilization:
         used = Resources(
             total("Total LUTs"), total("FFs"), tiles, total("DSP Blocks", "DSP48 Blocks")
         )
-        return Utilization(used, total("LUTRAMs") + total("SRLs"), None)
+        urams = total("URAM") if "URAM" in columns else 0
+        return Utilization(used, total("LUTRAMs") + total("SRLs"), urams, None)
 
     def cell(column: str, *names: str) -> float:
         cells = next((rows[name] for name in names if name in rows), [])
@@ -98,8 +101,9 @@ def read_utilization(report: str) -> Utilization:
             dsps=int(cell(column, "DSPs")),
         )
 
+    urams = int(cell("Used", "URAM")) if "URAM" in rows else 0
     return Utilization(
-        resources("Used"), int(cell("Used", "LUT as Memory")), resources("Available")
+        resources("Used"), int(cell("Used", "LUT as Memory")), urams, resources("Available")
     )
 
 

@@ -33,7 +33,7 @@ class Reader:
             "delay_ps": _delay(timing, SYNTHESIS_PERIOD),
             "capacity": _size(utilization.available),
         }
-        return _size(utilization.used) | {"details": details}
+        return _fields(utilization, details)
 
     def trial(self, products: Products, trial: Trial) -> dict[str, Any]:
         """Only a trial that closed has an Fmax, which is the clock that it was given."""
@@ -53,7 +53,7 @@ class Reader:
             "power": asdict(reports.read_power(self._report(products, "power.rpt"))),
         }
         fmax = None if missed else 1e6 / trial.period
-        return _size(self._utilization(products).used) | {"fmax_mhz": fmax, "details": details}
+        return _fields(self._utilization(products), details) | {"fmax_mhz": fmax}
 
     def _utilization(self, products: Products) -> reports.Utilization:
         found = reports.read_utilization(self._report(products, "utilization.rpt"))
@@ -102,6 +102,15 @@ def _delay(timing: reports.Timing, period: int) -> int:
     if timing.wns_ns is None or timing.wpws_ns is None:
         raise FlowError("Vivado gave no slack: it found no path between registers")
     return period - round(1000 * min(timing.wns_ns, timing.wpws_ns))
+
+
+def _fields(utilization: reports.Utilization, details: dict[str, Any]) -> dict[str, Any]:
+    """A run's area. A hard block is either counted or named in the `reason`."""
+    figures = {"dsps": utilization.used.dsps}
+    fields = _size(utilization.used) | {"details": details | {"figures": figures}}
+    if utilization.urams:
+        fields["reason"] = f"it also takes {utilization.urams} URAM, which no figure counts"
+    return fields
 
 
 def _size(resources: reports.Resources) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The parsers, on real reports from Vivado 2015.4 to 2025.1."""
 
 import json
+import re
 from dataclasses import asdict
 
 import pytest
@@ -48,6 +49,12 @@ def test_capacities_come_from_the_report(real):
         ("util_2022.2_zu7ev_synth_asterisk.rpt", (230_400, 460_800, 312, 1728)),
     ):
         assert reports.read_utilization(real[name]["text"]).available == capacity
+
+
+def test_ultraram_is_read_from_its_own_row(real):
+    text = real["util_2022.2_zu7ev_synth_asterisk.rpt"]["text"]
+    assert reports.read_utilization(text).urams == 0
+    assert reports.read_utilization(re.sub(r"(\| URAM +\| +)0", r"\g<1>5", text)).urams == 5
 
 
 def test_a_report_that_is_cut_off_is_an_error(real):

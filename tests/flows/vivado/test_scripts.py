@@ -58,6 +58,16 @@ def test_a_trial_that_misses_any_check_has_no_clock(job, period, fault, missed):
     assert (found["fmax_mhz"], found["details"]["missed"]) == (None, [missed])
 
 
+@pytest.mark.parametrize(
+    ("fault", "dsps", "reason"),
+    [("", 0, None), ("blocks", 3, "it also takes 2 URAM, which no figure counts")],
+)
+def test_hard_blocks_are_counted_or_named(job, fault, dsps, reason):
+    stand_in(job, plans.SCRIPT, *plans.arguments(None), fault=fault)
+    for found in (READER.synthesis(Products(job)), tried(job, 8000, fault)):
+        assert (found["details"]["figures"], found.get("reason")) == ({"dsps": dsps}, reason)
+
+
 @pytest.mark.parametrize(("fault", "reason"), [("cut", "cut off"), ("empty", "0 of 256 bits")])
 def test_reports_that_cannot_be_trusted_give_nothing(job, fault, reason):
     with pytest.raises(FlowError, match=reason):

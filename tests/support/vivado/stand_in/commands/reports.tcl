@@ -43,7 +43,8 @@ command report_utilization [dict replace $file_option options {-file * -cells *}
         {"LUT as Memory" 0 9600} \
         [list "Slice Registers" [expr {$scale * 2000}] 41600] \
         {"Block RAM Tile" 1.5 50} \
-        {DSPs 0 90}]]
+        [list URAM [expr {[fault blocks] ? 2 : 0}] 96] \
+        [list DSPs [expr {[fault blocks] ? 3 : 0}] 90]]]
 }
 
 command report_power $file_option {
