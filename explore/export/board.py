@@ -22,7 +22,7 @@ from ..space import Design
 from ..verification.bench import Mismatch
 from ..workspace import Workspace
 from .board_build import SEED, BoardBuild, Layout
-from .folder import check_folder, withdraw, write_files
+from .folder import exporting, write_files
 from .verified import verified
 
 #: Round the sizes of a half word, a word and the reference cores' blocks.
@@ -34,16 +34,14 @@ def export_board(
 ) -> str:
     """Build the test bed round `variant`, write it into `folder`, and give the text to print.
 
-    Without `clock_mhz` the core gets the fastest clock that it meets. A refusal, which is a
-    `FlowError`, also removes an earlier export of the same variant and board from the folder.
+    Without `clock_mhz` the core gets the fastest clock that it meets.
     """
     runner = workspace.runner()
     build = BoardBuild(variant, Board.load(board), runner)
     clock = None if clock_mhz is None else build.clock_for(clock_mhz)
     name = f"{variant}-{build.board.name}"
     bitstream_file, manifest_file = name + FORMATS[build.board.family].suffix, f"{name}.json"
-    check_folder(folder, name, (bitstream_file, manifest_file))
-    try:
+    with exporting(folder, name, (bitstream_file, manifest_file)):
         target = next(t for t, device in DEVICES.items() if device.family == build.board.family)
         verification = verified(Design(variant, target), workspace).details
         build.area()  # refuses a netlist that has lost the algorithm's state
@@ -55,9 +53,6 @@ def export_board(
                 netlist_check = checking.result()
             finally:
                 runner.cancel()
-    except FlowError:
-        withdraw(folder, name)
-        raise
 
     manifest = _manifest(build, layout) | {
         "verification": {

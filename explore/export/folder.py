@@ -5,18 +5,36 @@ is the export's to replace or remove; any other file is the user's.
 """
 
 import hashlib
+import itertools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from amaranth_src import ChoiceError
+from flows.plan import FlowError
 
 HEADING = b"# Written by explore export; sha256sum -c checks the files.\n"
 
 
-def check_folder(folder: Path, name: str, files: Iterable[str]) -> None:
-    """Refuse now, before any tool runs, what `write_files` would refuse."""
+@contextmanager
+def exporting(folder: Path, name: str, files: Iterable[str]) -> Iterator[None]:
+    """The work of making `files`, which starts only if `write_files` could write them.
+
+    If it fails, the earlier export is set aside, so that nobody loads it as this one.
+    """
+    _check_folder(folder, name, files)
+    try:
+        yield
+    except FlowError as error:
+        if kept := _set_aside(folder, name):
+            note = f"the earlier export's files are kept in {folder}, ending in {kept[0].suffix}"
+            error.args = (f"{error}; {note}",)
+        raise
+
+
+def _check_folder(folder: Path, name: str, files: Iterable[str]) -> None:
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir():
         raise ChoiceError(f"{nearest} is not a folder; choose another -o")
@@ -33,7 +51,7 @@ def check_folder(folder: Path, name: str, files: Iterable[str]) -> None:
 
 def write_files(folder: Path, name: str, files: Mapping[str, bytes]) -> None:
     """Put `files`, which have plain names, in the place of the earlier export called `name`."""
-    check_folder(folder, name, files)
+    _check_folder(folder, name, files)
     record = HEADING + b"".join(_record_line(file, files[file]) for file in files)
     # The record goes first, so that a file is never there without its line.
     contents = {_record_name(name): record, **files}
@@ -41,15 +59,19 @@ def write_files(folder: Path, name: str, files: Mapping[str, bytes]) -> None:
     with TemporaryDirectory(prefix=".export-", dir=folder) as staging:
         for file, content in contents.items():
             Path(staging, file).write_bytes(content)
-        withdraw(folder, name)
+        earlier = _set_aside(folder, name)
         for file in contents:
             Path(staging, file).rename(folder / file)
-
-
-def withdraw(folder: Path, name: str) -> None:
-    """Remove what is left unchanged of the export called `name`."""
-    for path in _written_earlier(folder, name):
+    for path in earlier:
         path.unlink()
+
+
+def _set_aside(folder: Path, name: str) -> list[Path]:
+    """Add `.old-N` to the export's unchanged files, with the first N that replaces nothing."""
+    paths = _written_earlier(folder, name)
+    endings = (f".old-{number}" for number in itertools.count(1))
+    free = next(e for e in endings if not any(os.path.lexists(f"{path}{e}") for path in paths))
+    return [path.rename(f"{path}{free}") for path in paths]
 
 
 def _written_earlier(folder: Path, name: str) -> list[Path]:

@@ -12,7 +12,6 @@ from amaranth_src.ports import prefixes
 from boards import DEVICES
 from db import Run
 from flows import rtlil
-from flows.plan import FlowError
 from flows.runner import Runner
 from reports import summary
 
@@ -20,7 +19,7 @@ from ..space import Design
 from ..workspace import Workspace
 from . import interface
 from .figures import Figures, stored_figures
-from .folder import check_folder, withdraw, write_files
+from .folder import exporting, write_files
 from .netlist import netlist_plan
 from .vectors import Action, steps_for
 from .verified import verified
@@ -52,14 +51,11 @@ class Form(NamedTuple):
 def export_rtl(design: Design, folder: Path, workspace: Workspace) -> dict[Path, str]:
     """Verify the design and write its files. Gives each file's path and what it is."""
     bundle = Bundle(design)
-    check_folder(folder, bundle.module, bundle.purposes)
-    try:
+    with exporting(folder, bundle.module, bundle.purposes):
         verification = verified(design, workspace)
-    except FlowError:
-        withdraw(folder, bundle.module)  # or a script could ship it as this export
-        raise
+        sources = bundle.sources(workspace.runner())
     datasheet = bundle.datasheet(verification, stored_figures(design, workspace))
-    write_files(folder, bundle.module, bundle.sources(workspace.runner()) | datasheet)
+    write_files(folder, bundle.module, sources | datasheet)
     return {folder / name: purpose for name, purpose in bundle.purposes.items()}
 
 

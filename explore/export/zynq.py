@@ -19,7 +19,7 @@ from flows.vivado.results import explain
 
 from ..space import Design
 from ..workspace import Workspace
-from .folder import check_folder, withdraw, write_files
+from .folder import exporting, write_files
 from .verified import verified
 from .zynq_project import Project
 
@@ -30,22 +30,15 @@ TIME_LIMIT_SECONDS = 8 * 3600
 
 
 def export_system(system: System, folder: Path, workspace: Workspace) -> str:
-    """Write the system into `folder`, and give the text to print.
-
-    A refusal, which is a `FlowError`, also removes an earlier export of the same system.
-    """
+    """Write the system into `folder`, and give the text to print."""
     name, runner = system.name, workspace.runner()
     release = installed_release() if TOOLS["vivado"].available else None
     project = Project(system)
     # Also without Vivado: a bitstream of other sources must not lie beside the new ones.
-    check_folder(folder, name, [*project.names, *(name + end for end in (*PRODUCTS, ".json"))])
-    try:
+    with exporting(folder, name, [*project.names, *(name + end for end in (*PRODUCTS, ".json"))]):
         verification = verified(Design(system.variant, system.board.target), workspace).details
         files = project.files(runner)
         built, findings = _build(name, files, release, runner) if release else ({}, {})
-    except FlowError:
-        withdraw(folder, name)
-        raise
 
     manifest = {
         "variant": system.variant.name,

@@ -56,9 +56,11 @@ def test_an_icebreaker_export_from_first_build_to_refusal(workspace, tmp_path):
     assert faster > manifest["timing"]["core"]["fmax_mhz"]
     assert fresh.pack(fresh.route(fresh.clock_for(manifest["clock_mhz"]))) == binary.read_bytes()
 
-    with pytest.raises(FlowError, match=r"misses timing.*not 60; lower --clock"):
+    good = binary.read_bytes()
+    with pytest.raises(FlowError, match=r"misses timing.*not 60; lower --clock.*\.old-1"):
         export_board(SMALL, "icebreaker", 60, folder, workspace)
-    assert [path.name for path in folder.iterdir()] == ["unpacked.txt"]
+    assert {path.suffix for path in folder.iterdir()} == {".txt", ".old-1"}
+    assert Path(f"{binary}.old-1").read_bytes() == good
 
 
 def test_an_interleaved_core_for_the_ulx3s(workspace, tmp_path):

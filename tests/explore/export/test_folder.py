@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from amaranth_src import ChoiceError
-from explore.export.folder import HEADING, withdraw, write_files
+from explore.export.folder import HEADING, exporting, write_files
+from flows.plan import FlowError
 
 
 def contents(folder):
@@ -44,7 +45,22 @@ def test_a_link_is_not_followed(tmp_path):
     assert not (tmp_path / "elsewhere").exists()
 
 
-def test_withdrawing_spares_edited_files_and_those_outside_the_folder(tmp_path):
+def fail_to_export(folder):
+    with pytest.raises(FlowError) as failure, exporting(folder, "core", ["a.v"]):
+        raise FlowError("too slow")
+    return str(failure.value)
+
+
+def test_each_failed_export_sets_the_good_one_aside_under_a_new_name(tmp_path):
+    for number in (1, 2):
+        write_files(tmp_path, "core", {"a.v": b"%d" % number})
+        assert fail_to_export(tmp_path).endswith(f"ending in .old-{number}")
+        assert fail_to_export(tmp_path) == "too slow"
+    kept = {name: text for name, text in contents(tmp_path).items() if "sha256.old" not in name}
+    assert kept == {"a.v.old-1": b"1", "a.v.old-2": b"2"}
+
+
+def test_a_failed_export_spares_edited_files_and_those_outside_the_folder(tmp_path):
     folder = tmp_path / "out"
     write_files(folder, "core", {"a.v": b"1", "b.v": b"2"})
     (folder / "b.v").write_text("edited")
@@ -52,8 +68,8 @@ def test_withdrawing_spares_edited_files_and_those_outside_the_folder(tmp_path):
     record = folder / "core.sha256"
     lines = record.read_bytes().removeprefix(HEADING)
     record.write_bytes(HEADING + lines + lines.replace(b"  ", b"  ../"))
-    withdraw(folder, "core")
-    assert contents(folder) == {"b.v": b"edited"}
+    fail_to_export(folder)
+    assert contents(folder).keys() == {"a.v.old-1", "b.v", "core.sha256.old-1"}
     assert (tmp_path / "a.v").exists()
 
 

@@ -47,7 +47,8 @@ def test_a_core_that_fails_verification_is_not_exported(tmp_path, monkeypatch):
     write_files(tmp_path / "out", MODULE, {f"{MODULE}.v": b"an earlier export"})
     with pytest.raises(FlowError, match="not exported: verification failed: wrong digest"):
         export_rtl(Design(Variant.parse(NAME)), tmp_path / "out", Workspace(tmp_path / "work"))
-    assert not any((tmp_path / "out").iterdir())
+    assert {path.suffix for path in (tmp_path / "out").iterdir()} == {".old-1"}
+    assert (tmp_path / "out" / f"{MODULE}.v.old-1").read_bytes() == b"an earlier export"
 
 
 def test_a_file_in_the_way_is_refused_before_any_tool_runs(explore, tmp_path):

@@ -51,6 +51,7 @@ def test_the_scripts_build_and_load_from_an_awkward_folder(system, tmp_path, run
     for _ in range(2):
         stand_in(tmp_path, script)
     assert built_in(script.parent) == BUILT
+    assert not list(script.parent.glob("*.old-*"))
 
     handoff = [line.split() for line in script.with_suffix(".hwh").read_text().splitlines()[1:]]
     program = script.with_suffix(".c").read_text()
@@ -74,8 +75,10 @@ def test_the_scripts_build_and_load_from_an_awkward_folder(system, tmp_path, run
 def test_the_script_alone_leaves_no_bitstream_that_fails_a_check(tmp_path, runner, fault, reason):
     script = written(System(SMALL, ZEDBOARD.board, 180), tmp_path / "out", runner)
     stand_in(tmp_path, script)
+    good = script.with_suffix(".bit").read_bytes()
     assert reason in stand_in(tmp_path, script, fault=fault, status=1)
     assert not [path for path in tmp_path.rglob("*") if path.suffix in (".bit", ".xsa")]
+    assert script.with_suffix(".bit.old-1").read_bytes() == good
 
 
 @pytest.mark.parametrize(
@@ -139,7 +142,7 @@ def test_without_vivado_the_printed_command_builds_it(explore, tmp_path):
 
 
 @pytest.mark.usefixtures("explore")
-def test_with_vivado_it_is_built_and_withdrawn_when_it_fails(tmp_path):
+def test_with_vivado_it_is_built_and_set_aside_when_it_fails(tmp_path):
     def export(mhz, fault="", status=1):
         arguments = ("export", SMALL, "--board", "zedboard", "--clock", mhz, "-o", AWKWARD)
         return credulous(tmp_path, *arguments, env=with_stand_in(fault), status=status)
@@ -150,7 +153,8 @@ def test_with_vivado_it_is_built_and_withdrawn_when_it_fails(tmp_path):
     manifest = json.loads(next(folder.glob("*.json")).read_text())
     assert manifest["built"]["slacks_ns"]["setup"] > 0
     assert "misses timing at 250 MHz" in export(250).stderr
-    assert not list(folder.iterdir())
+    assert {path.suffix for path in folder.iterdir()} == {".old-1"}
+    assert len(list(folder.glob("*.bit.old-1"))) == 1
     assert "no licence" in export(101, "licence").stderr
 
 
@@ -160,7 +164,7 @@ def test_the_stand_in_builds_nothing_for_a_user(explore, tmp_path):
     assert not (tmp_path / "o").exists()
 
 
-def test_a_design_that_fails_verification_is_withdrawn(tmp_path, monkeypatch, explore):
+def test_a_design_that_fails_verification_is_set_aside(tmp_path, monkeypatch, explore):
     explore("export", SMALL, "--board", "zedboard", "-o", "out", env=NO_VIVADO)
     workspace = Workspace(tmp_path / "explore-work")
     with workspace.store() as store, store.connection:
@@ -169,7 +173,7 @@ def test_a_design_that_fails_verification_is_withdrawn(tmp_path, monkeypatch, ex
     monkeypatch.setattr(zynq, "TOOLS", {"vivado": SimpleNamespace(available=False)})
     with pytest.raises(FlowError, match="not exported: wrong digest"):
         zynq.export_system(ZEDBOARD, tmp_path / "out", workspace)
-    assert not list((tmp_path / "out").iterdir())
+    assert {path.suffix for path in (tmp_path / "out").iterdir()} == {".old-1"}
 
 
 @pytest.mark.parametrize(
