@@ -1,48 +1,45 @@
 // Every core of one standard-cell library, whatever its algorithm: area against throughput.
-import { data, distinct, rows } from "dashboard/data.js";
-import { byId, setOptions } from "dashboard/dom.js";
+import { data, rows } from "dashboard/data.js";
+import { byId } from "dashboard/dom.js";
 import { title } from "dashboard/figures.js";
 import { labelSides } from "dashboard/labels.js";
 import { describeRow, style } from "dashboard/marks.js";
-import { axis, colour, draw, guide, plain } from "dashboard/plot.js";
-import { update } from "dashboard/state.js";
+import { axes, colour, draw, guide, plain } from "dashboard/plot.js";
+import { select, state } from "dashboard/state.js";
 
 const ID = "cells-plot";
 /** What the axes and the legend take of the plot, in pixels. */
 const MARGINS = { width: 70, height: 100 };
 const key = ({ variant, target }) => `${variant} ${target}`;
 
-export function setUpCells() {
-  const libraries = distinct(data.cell_designs, "target");
-  setOptions(
-    byId("library"),
-    libraries.map((name) => [name, name]),
-    libraries[0],
-  );
-  byId("library").onchange = byId("cell-curves").onchange = drawCells;
-  addEventListener("resize", drawCells);
-}
-
 export function drawCells() {
-  const library = byId("library").value;
+  const { library } = state;
   const byKey = new Map(rows.filter((row) => row.target === library).map((r) => [key(r), r]));
   const designs = data.cell_designs
     .filter(({ target }) => target === library)
     .map((design) => ({ ...design, row: byKey.get(key(design)) }));
-  const curves = byId("cell-curves").checked ? designs.map(curve) : [];
+  const curves = state.curves ? designs.map(curve) : [];
   const extent = (field, side) => [
     ...designs.map(({ row }) => row[field]),
     ...curves.flatMap((line) => line[side]),
   ];
-  const xaxis = axis(title("ge"), extent("ge", "x"), true, `${library}, before layout`);
-  const yaxis = axis(title("gbps"), extent("gbps", "y"), true);
+  const { xaxis, yaxis } = axes(
+    ID,
+    {
+      title: title("ge"),
+      values: extent("ge", "x"),
+      log: true,
+      subtitle: `${library}, before layout`,
+    },
+    { title: title("gbps"), values: extent("gbps", "y"), log: true },
+  );
   placeLabels(designs, xaxis, yaxis);
   const marks = [...Map.groupBy(designs, ({ row }) => row.arch).values()].map(trace);
   draw(
     ID,
     [...curves, ...marks],
     { xaxis, yaxis },
-    { describe: (row) => describeRow(row), choose: (selected) => update({ selected }) },
+    { describe: (row) => describeRow(row), choose: select },
   );
 }
 

@@ -25,7 +25,7 @@ function contents(row) {
   const close = {
     className: "push",
     ariaLabel: "Close",
-    onclick: () => update({ selected: null }),
+    onclick: () => update({ show: null }),
   };
   const figures = metricsAt(placeOf(row))
     .filter(({ field }) => row[field] !== null)

@@ -8,10 +8,16 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
-/** Fills a select from pairs of value and label. */
-export function setOptions(select, pairs, chosen) {
-  select.replaceChildren(...pairs.map(([value, label]) => new Option(label, value)));
-  select.value = chosen;
+/** Fills a select, if the page has it, from a map of values to labels. */
+export function setOptions(id, labels) {
+  byId(id)?.replaceChildren(...[...labels].map(([value, label]) => new Option(label, value)));
+}
+
+/** Drawing replaces buttons, so the keyboard's focus passes to the new one with the same id. */
+export function keepingFocus(draw) {
+  const { id } = document.activeElement;
+  draw();
+  if (id) byId(id)?.focus({ preventScroll: true });
 }
 
 /** Puts off `draw` while its section is out of sight, so that the first screen waits for nothing. */

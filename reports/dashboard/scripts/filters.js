@@ -1,48 +1,27 @@
 // The filter panel. As in `explore list`, an axis with nothing chosen filters nothing.
-import { data, distinct, metrics, rowsAt } from "dashboard/data.js";
+import { distinct, metrics } from "dashboard/data.js";
 import { byId, element } from "dashboard/dom.js";
-import { noFilters, state, update } from "dashboard/state.js";
+import { FILTERS, state, update } from "dashboard/state.js";
 
-const INPUTS = {
-  search: (input) => ({ search: input.value.trim().toLowerCase() }),
-  "most-area": (input) => ({ mostArea: input.valueAsNumber }),
-  "least-gbps": (input) => ({ leastGbps: input.valueAsNumber }),
-};
-
-export function setUpFilters() {
-  byId("filters").open = matchMedia("(min-width: 1151px)").matches;
-  byId("reset").onclick = resetFilters;
-  for (const [id, read] of Object.entries(INPUTS)) {
-    byId(id).oninput = () => update(read(byId(id)));
-  }
-}
-
-/** Clears every filter, and offers the values that the chosen device has. */
-export function resetFilters() {
-  for (const id of Object.keys(INPUTS)) byId(id).value = "";
-  byId("area-limit").textContent = `${metrics[state.place.area].unit} at most`;
-  const rows = rowsAt(state.place);
-  const offered = [...data.axes, ...data.outcomes]
-    .map((filter) => ({ ...filter, values: presentValues(rows, filter) }))
-    .filter(({ values }) => values.length);
-  const fixed = offered.filter(({ values }) => values.length === 1);
-  byId("choices").replaceChildren(
-    ...offered.filter(({ values }) => values.length > 1).map(choices),
-    element("details", {}, element("summary", {}, "With one value only"), ...fixed.map(choices)),
-  );
-  update(noFilters());
-}
-
-export function drawCount({ shown, all }) {
+export function drawFilters({ shown, all }) {
   const [some, total] = [shown, all].map((rows) => rows.length.toLocaleString("en"));
   byId("count").textContent = `${some} of ${total}`;
+  byId("area-limit").textContent = `${metrics[state.place.area].unit} at most`;
+  byId("most-area").name = `most-${state.place.area}`;
+  const offered = FILTERS.map((filter) => ({ ...filter, values: offeredValues(all, filter) }));
+  const varies = ({ name, values }) => values.length > 1 || state.chosen[name].length > 0;
+  const fixed = offered.filter((filter) => filter.values.length && !varies(filter));
+  byId("choices").replaceChildren(...offered.filter(varies).map(choices));
+  byId("fixed-choices").replaceChildren(...fixed.map(choices));
 }
 
-function presentValues(rows, { name, values }) {
-  const rank = (value) => (typeof value === "number" ? value : values.indexOf(value));
-  return distinct(rows, name)
-    .filter((value) => value !== null)
-    .sort((a, b) => rank(a) - rank(b));
+/** The device's values, and any chosen ones that it lacks, so that no filter acts unseen. */
+function offeredValues(rows, { name, values }) {
+  const present = distinct(rows, name).filter((value) => value !== null);
+  const rank = (text) => Number(text) || values.map(String).indexOf(text);
+  return [...new Set([...present.map(String), ...state.chosen[name]])].sort(
+    (a, b) => rank(a) - rank(b),
+  );
 }
 
 function choices({ name, help, values }) {
@@ -51,12 +30,8 @@ function choices({ name, help, values }) {
 }
 
 function toggle(name, value) {
-  const button = element("button", { ariaPressed: "false" }, String(value));
-  button.onclick = () => {
-    const chosen = (state.chosen[name] ??= new Set());
-    if (!chosen.delete(value)) chosen.add(value);
-    button.ariaPressed = String(chosen.has(value));
-    update();
-  };
-  return button;
+  const others = state.chosen[name].filter((other) => other !== value);
+  const pressed = state.chosen[name].includes(value);
+  const onclick = () => update({ [name]: pressed ? others : [...others, value] });
+  return element("button", { id: `filter ${name} ${value}`, ariaPressed: pressed, onclick }, value);
 }

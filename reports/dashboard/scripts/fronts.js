@@ -1,11 +1,14 @@
 // Which rows compete, and which of them win. The fronts follow the filters and the chosen axes,
 // so they are found here; a test holds them equal to those of `explore list --pareto`.
-import { data, distinct, metrics, references, usable } from "dashboard/data.js";
+import { data, distinct, metrics, references, rows, usable } from "dashboard/data.js";
 
 /** A figure with its sign set so that lower is better. */
 export const cost = (row, field) => (metrics[field].better === "lower" ? row[field] : -row[field]);
 
-export const frontKey = (row) => JSON.stringify(data.front_fields.map((name) => row[name]));
+/** The fields that tell the fronts of one device apart. A chosen front outlasts the device. */
+const FRONT_FIELDS = data.front_fields.filter((name) => !["target", "flow"].includes(name));
+
+export const frontKey = (row) => FRONT_FIELDS.map((name) => row[name]).join("_");
 
 export function paretoFront(rivals, x, y) {
   const sorted = rivals
@@ -21,34 +24,27 @@ export function paretoFront(rivals, x, y) {
 /** The winner on one figure; of equals, the smallest. */
 export const best = (rivals, field, area) => paretoFront(rivals, field, area)[0];
 
-/** The key of the group to open on: one with results, and as near the standard as there is. */
-export function standardGroup(groups) {
+/** The key of the front to open on: one with results, and as near the standard as there is. */
+export function standardFront(candidates) {
   const score = (rivals) =>
     100 * rivals.some((row) => usable(row, "gbps") && !references.has(row.variant)) +
-    data.front_fields.filter((name) => rivals[0][name] === data.standard[name]).length;
-  return [...groups].sort(([, a], [, b]) => score(b) - score(a))[0]?.[0];
+    FRONT_FIELDS.filter((name) => rivals[0][name] === data.standard[name]).length;
+  return [...Map.groupBy(candidates, frontKey)].sort(([, a], [, b]) => score(b) - score(a))[0][0];
 }
 
-/** Names each group by its algorithm and rounds, and whatever else tells it from the others. */
-export function groupLabels(groups) {
-  const samples = [...groups.values()].map((rivals) => rivals[0]);
-  const named = ["algo", "c", "d"];
-  const telling = data.front_fields.filter(
-    (name) =>
-      !named.includes(name) &&
-      distinct(
-        samples.filter((row) => row.verified && !references.has(row.variant)),
-        name,
-      ).length > 1,
-  );
-  const label = (row) =>
-    [
-      named
-        .map((name) => row[name])
-        .filter(Boolean)
-        .join("-") || "your own designs",
-      ...(row.verified ? [] : ["unverified"]),
-      ...telling.filter((name) => row[name] !== null).map((name) => `${name} ${row[name]}`),
-    ].join(", ");
-  return new Map([...groups].map(([key, rivals]) => [key, label(rivals[0])]));
+const samples = new Map(rows.map((row) => [frontKey(row), row]));
+const generated = [...samples.values()].filter((row) => row.algo && !references.has(row.variant));
+const NAMED = ["algo", "c", "d"];
+const telling = FRONT_FIELDS.filter(
+  (name) => !NAMED.includes(name) && distinct(generated, name).length > 1,
+);
+
+/** A front's algorithm and rounds, and whatever else tells it from the page's other fronts. */
+export function frontLabel(key) {
+  const row = samples.get(key);
+  if (!row) return key;
+  if (!row.algo) return "your own designs, unverified";
+  const known = (names) => names.filter((name) => row[name] !== null);
+  const algorithm = known(NAMED).map((name) => row[name]);
+  return [algorithm.join("-"), ...known(telling).map((name) => `${name} ${row[name]}`)].join(", ");
 }

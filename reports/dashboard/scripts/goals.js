@@ -2,23 +2,40 @@
 import { data } from "dashboard/data.js";
 import { byId, element, setOptions } from "dashboard/dom.js";
 import { badge, figure, withUnit } from "dashboard/figures.js";
-import { best } from "dashboard/fronts.js";
-import { state, update } from "dashboard/state.js";
+import { best, frontKey, frontLabel } from "dashboard/fronts.js";
+import { select, state, update } from "dashboard/state.js";
 
-export function drawGoals({ rivals, labels, focus }) {
-  setOptions(byId("front"), [...labels], focus);
+const MOST_OFFERS = 8;
+
+export function drawGoals({ all, rivals, fronts, focus }) {
+  const keys = [...new Set([...all.map(frontKey), focus])];
+  setOptions("front", new Map(keys.map((key) => [key, frontLabel(key)])));
+  byId("front").value = focus;
   const cards = Object.entries(data.goals).flatMap(([field, goal]) => {
     const row = best(rivals, field, state.place.area);
     return row ? card(goal, field, row) : [];
   });
-  const none = element("p", { className: "empty" }, "No variant here fits and passes the filters.");
-  byId("goals").replaceChildren(...(cards.length ? cards : [none]));
+  byId("goals").replaceChildren(...(cards.length ? cards : [noWinner(fronts, focus)]));
+}
+
+/** Other fronts are offered, and never put in the place of the chosen one. */
+function noWinner(fronts, focus) {
+  const others = [...fronts.keys()].filter((key) => key !== focus && fronts.get(key).length);
+  const offer = (front) =>
+    element("button", { onclick: () => update({ front }) }, frontLabel(front));
+  return element(
+    "p",
+    { className: "empty" },
+    `No variant of ${frontLabel(focus)} fits this device and passes the filters.`,
+    others.length > 0 && " These other fronts have some: ",
+    ...others.slice(0, MOST_OFFERS).map(offer),
+  );
 }
 
 function card(goal, field, row) {
   return element(
     "button",
-    { className: "goal", onclick: () => update({ selected: row }) },
+    { id: `goal ${field}`, className: "goal", onclick: () => select(row) },
     element("span", { className: "heading" }, goal, badge(row)),
     element(
       "span",

@@ -1,77 +1,78 @@
 // Connects the controls to the state, and the state to the parts of the page.
-import { drawCells, setUpCells } from "dashboard/cells.js";
-import { data, metricsAt, rows } from "dashboard/data.js";
+import { drawCells } from "dashboard/cells.js";
+import { data, distinct, metricsAt, placeKey, rows, sources } from "dashboard/data.js";
 import { drawDetails } from "dashboard/details.js";
-import { byId, copyCommand, setOptions, whenVisible } from "dashboard/dom.js";
+import { byId, copyCommand, keepingFocus, setOptions, whenVisible } from "dashboard/dom.js";
 import { title } from "dashboard/figures.js";
-import { drawCount, resetFilters, setUpFilters } from "dashboard/filters.js";
+import { drawFilters } from "dashboard/filters.js";
 import { drawGoals } from "dashboard/goals.js";
 import { savePlot } from "dashboard/plot.js";
-import { drawPublished, setUpPublished } from "dashboard/published.js";
+import { drawPublished } from "dashboard/published.js";
 import { drawScaling } from "dashboard/scaling.js";
-import { onChange, state, update } from "dashboard/state.js";
-import { drawTable, setColumns, setUpTable } from "dashboard/table.js";
+import { clearFilters, onChange, state, update } from "dashboard/state.js";
+import { drawTable } from "dashboard/table.js";
 import { drawTradeOff } from "dashboard/tradeoff.js";
+import { currentView } from "dashboard/view.js";
 
 const root = document.documentElement;
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-const refreshPublished = whenVisible("related", drawPublished);
+const placeName = ({ target, flow, part }) => `${target}${part ? ` (${part})` : ""}, ${flow} flow`;
 
 function setTheme(dark) {
   root.dataset.theme = dark ? "dark" : "light";
-  if (rows.length) update();
-  refreshPublished();
+  update();
 }
 
-function setUpResults() {
-  const placeName = ({ target, flow, part }) =>
-    `${target}${part ? ` (${part})` : ""}, ${flow} flow`;
-  setOptions(
-    byId("place"),
-    data.places.map((place, index) => [index, placeName(place)]),
-    0,
-  );
-  byId("place").onchange = ({ target }) => goTo(data.places[target.value]);
-  for (const name of ["x", "y", "front"]) {
-    byId(name).onchange = ({ target }) => update({ [name]: target.value });
+/** Each control shows the entry of the state that it is named after. */
+function drawControls() {
+  const figures = distinct(metricsAt(state.place), "field");
+  setOptions("place", new Map(data.places.map((place) => [placeKey(place), placeName(place)])));
+  for (const id of ["x", "y"]) setOptions(id, new Map(figures.map((name) => [name, title(name)])));
+  setOptions("library", new Map(data.cell_designs.map(({ target }) => [target, target])));
+  setOptions("source", new Map([...sources.keys()].map((name) => [name, name])));
+  for (const control of document.querySelectorAll("input, select:not(#front)")) {
+    const property = control.type === "checkbox" ? "checked" : "value";
+    // Writing the same text again would move the caret.
+    if (control[property] !== state[control.name]) control[property] = state[control.name];
   }
-  byId("log").onchange = ({ target }) => update({ log: target.checked });
-  addEventListener("keydown", ({ key }) => key === "Escape" && update({ selected: null }));
-  setUpFilters();
-  setUpTable();
-  [drawCount, drawGoals, drawDetails, drawTable, drawTradeOff].forEach(onChange);
-  onChange(whenVisible("scaling", drawScaling));
-  if (data.cell_designs.length) {
-    setUpCells();
-    onChange(whenVisible("cells", drawCells));
-  }
-  goTo(state.place);
 }
 
-/** The plotted figures stay, if the place has them. */
-function goTo(place) {
-  Object.assign(state, { place, selected: null });
-  const fields = metricsAt(place).map(({ field }) => field);
-  for (const [name, standard] of Object.entries({ x: place.area, y: "gbps" })) {
-    if (!fields.includes(state[name])) state[name] = standard;
-    setOptions(
-      byId(name),
-      fields.map((field) => [field, title(field)]),
-      state[name],
-    );
-  }
-  setColumns();
-  resetFilters();
+if (rows.length) {
+  const parts = [drawFilters, drawGoals, drawTable, drawTradeOff];
+  parts.push(whenVisible("scaling", drawScaling));
+  if (data.cell_designs.length) parts.push(whenVisible("cells", drawCells));
+  onChange(() => {
+    const view = currentView();
+    keepingFocus(() => parts.forEach((draw) => draw(view)));
+    drawDetails();
+  });
+  byId("filters").open = matchMedia("(min-width: 1151px)").matches;
+  byId("reset").onclick = clearFilters;
 }
+onChange(drawControls);
+onChange(whenVisible("related", drawPublished));
 
-root.dataset.theme = systemIsDark.matches ? "dark" : "light";
-systemIsDark.onchange = ({ matches }) => setTheme(matches);
-byId("theme").onclick = () => setTheme(root.dataset.theme !== "dark");
-addEventListener("click", ({ target }) => {
+addEventListener("input", ({ target }) =>
+  update({ [target.name]: target.type === "checkbox" ? target.checked : target.value }),
+);
+addEventListener("keydown", ({ key }) => key === "Escape" && update({ show: null }));
+addEventListener("click", (event) => {
+  const { target } = event;
   if (target.matches("[data-copy]")) copyCommand(target);
   if (target.matches("[data-save]")) savePlot(target.dataset.save);
+  if (target.matches("[data-zoom-out]")) update({ [target.dataset.zoomOut]: null });
+  if (target.matches("nav a")) {
+    event.preventDefault(); // Following the link would overwrite the state in the address.
+    document.querySelector(target.hash).scrollIntoView();
+  }
 });
-if (rows.length) setUpResults();
-setUpPublished();
-refreshPublished();
+// Labels are placed for one width. A phone's height changes whenever it scrolls.
+let width = innerWidth;
+addEventListener("resize", () => {
+  if (width !== innerWidth) update();
+  width = innerWidth;
+});
+systemIsDark.onchange = ({ matches }) => setTheme(matches);
+byId("theme").onclick = () => setTheme(root.dataset.theme !== "dark");
+setTheme(systemIsDark.matches);
 root.dataset.ready = "";

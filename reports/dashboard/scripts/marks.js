@@ -29,8 +29,8 @@ export function marker(row, size, faint = false) {
   };
 }
 
-/** One trace for each kind of mark, with the routed ones on top. */
-export function rowTraces(rows, x, y, { size = 7, faint = false, bars = true } = {}) {
+/** One trace for each kind of mark, with the routed ones on top. Background marks have no bars. */
+export function rowTraces(rows, x, y, { size = 7, faint = false, background = false } = {}) {
   const kinds = Map.groupBy(
     rows,
     (row) => `${row.arch} ${row.basis} ${references.has(row.variant)} ${row.verified}`,
@@ -39,11 +39,12 @@ export function rowTraces(rows, x, y, { size = 7, faint = false, bars = true } =
     .sort((a, b) => (a[0].basis === "routed") - (b[0].basis === "routed"))
     .map((items) => ({
       items,
+      background,
       mode: "markers",
       x: items.map((row) => row[x]),
       y: items.map((row) => row[y]),
       marker: marker(items[0], size, faint),
-      ...(bars && { error_x: errorBars(items, x), error_y: errorBars(items, y) }),
+      ...(!background && { error_x: errorBars(items, x), error_y: errorBars(items, y) }),
     }));
 }
 

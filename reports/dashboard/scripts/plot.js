@@ -1,5 +1,7 @@
-// What all plots share: the theme, the axes, tooltips, clicks and saving.
-import { byId, download, element } from "dashboard/dom.js";
+// What all plots share: the theme, the axes, zooming and saving.
+import { byId, download } from "dashboard/dom.js";
+import { listen } from "dashboard/pointer.js";
+import { state, update } from "dashboard/state.js";
 
 const CONFIG = {
   displayModeBar: false,
@@ -15,8 +17,14 @@ export const colour = (name) =>
 export const plain = (text) =>
   String(text).replace(/[&<>$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
+/** The axes of a plot, each from its `title`, `values`, `log` and `subtitle`, as far as zoomed. */
+export const axes = (id, x, y) => ({
+  xaxis: axis(x, state.zooms[id]?.x),
+  yaxis: axis(y, state.zooms[id]?.y),
+});
+
 /** An axis that holds `values` with a margin. Its range is in decades if it is logarithmic. */
-export function axis(title, values, log, subtitle = "") {
+function axis({ title, values, log, subtitle = "", ticks }, zoomed) {
   const scaled = log ? values.map(Math.log10) : [0, ...values];
   const low = scaled.reduce((a, b) => Math.min(a, b), Infinity);
   const high = scaled.reduce((a, b) => Math.max(a, b), -Infinity);
@@ -28,12 +36,14 @@ export function axis(title, values, log, subtitle = "") {
       standoff: 8,
     },
     type: log ? "log" : "linear",
-    range: [log ? low - margin : 0, high + margin],
+    range: [...(zoomed ?? [log ? low - margin : 0, high + margin])],
     ...(log &&
       high - low > 0.7 && {
         tickvals: roundValues(low - 1, high + 1, high - low > 4),
         tickformat: ",~g",
       }),
+    ...(ticks && { tickvals: ticks }),
+    ...(zoomed && { tickvals: undefined }),
     gridcolor: colour("grid"),
     linecolor: colour("rule"),
     zeroline: false,
@@ -52,7 +62,7 @@ export function roundValues(low, high, sparse) {
 }
 
 /** A line or a mark that only explains: it takes no hover and no click. */
-export const guide = (trace) => ({ hoverinfo: "skip", showlegend: false, ...trace });
+export const guide = (trace) => ({ showlegend: false, ...trace });
 
 export const legendEntry = (name, style) =>
   guide({ name: plain(name), x: [null], y: [null], mode: "markers", showlegend: true, ...style });
@@ -60,22 +70,25 @@ export const legendEntry = (name, style) =>
 export function showInstead(id, message) {
   byId(id).hidden = Boolean(message);
   document.querySelector(`[data-save="${id}"]`).disabled = Boolean(message);
+  document.querySelector(`[data-zoom-out="${id}"]`).hidden = !state.zooms[id];
   Object.assign(byId(`${id}-empty`), { hidden: !message, textContent: message });
 }
 
-const handlers = new Map();
-
-/**
- * A trace's `items` stand behind its points. `describe(item, point)` gives the lines of a tooltip,
- * `choose(item)` takes a click, and `zoom(ranges)` new ranges, or null after a double click.
- */
+/** A trace's `items` stand behind its points. `listen` says what the `reactions` are. */
 export function draw(id, traces, layout, reactions) {
   showInstead(id, "");
   const plot = byId(id);
-  const styled = traces.map((trace) => ({ hoverinfo: "none", showlegend: false, ...trace }));
-  Plotly.react(plot, styled, { ...baseLayout(), ...layout }, CONFIG);
-  if (!handlers.has(id)) listen(plot);
-  handlers.set(id, reactions);
+  const isNew = !plot.data;
+  Plotly.react(plot, traces.map(guide), { ...baseLayout(), ...layout }, CONFIG);
+  listen(plot, reactions);
+  if (isNew) plot.on("plotly_relayout", (changes) => storeZoom(plot, changes));
+}
+
+/** A double click turns on `autorange`, which ends the zoom. */
+function storeZoom({ id, layout: { xaxis, yaxis } }, changes) {
+  if (!Object.keys(changes).some((name) => /^[xy]axis/.test(name))) return;
+  const ends = [...xaxis.range, ...yaxis.range].map((end) => Number(end.toPrecision(7)));
+  update({ [id]: xaxis.autorange ? null : ends });
 }
 
 export async function savePlot(id) {
@@ -99,30 +112,8 @@ function baseLayout() {
       itemclick: false,
       itemdoubleclick: false,
     },
-    hovermode: "closest",
+    hovermode: false,
     // A finger must scroll the page, not zoom the plot.
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
   };
-}
-
-function listen(plot) {
-  const tooltip = byId("tooltip");
-  const itemOf = (point) => point.data.items[point.pointIndex];
-  const hide = () => (tooltip.hidden = true);
-  plot.on("plotly_unhover", hide);
-  addEventListener("scroll", hide);
-  plot.on("plotly_click", ({ points: [point] }) => handlers.get(plot.id).choose?.(itemOf(point)));
-  plot.on("plotly_relayout", (changes) => {
-    if (!Object.keys(changes).some((name) => /^[xy]axis/.test(name))) return;
-    const { xaxis, yaxis } = plot.layout;
-    handlers.get(plot.id).zoom?.(xaxis.autorange ? null : [[...xaxis.range], [...yaxis.range]]);
-  });
-  plot.on("plotly_hover", ({ points: [point], event }) => {
-    const lines = handlers.get(plot.id).describe(itemOf(point), point);
-    tooltip.replaceChildren(...lines.map((line) => element("div", {}, line)));
-    tooltip.hidden = false;
-    const left = Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 20);
-    const top = Math.max(event.clientY - tooltip.offsetHeight - 12, 0);
-    Object.assign(tooltip.style, { left: `${left}px`, top: `${top}px` });
-  });
 }

@@ -1,37 +1,25 @@
 // Published figures: one source and unit at a time, as thin crosses that no variant is drawn with.
-import { data, distinct } from "dashboard/data.js";
-import { byId, element, setOptions } from "dashboard/dom.js";
-import { axis, colour, draw, plain } from "dashboard/plot.js";
+import { distinct, sources } from "dashboard/data.js";
+import { byId, element } from "dashboard/dom.js";
+import { axes, colour, draw, plain } from "dashboard/plot.js";
+import { state } from "dashboard/state.js";
 
 const ID = "published-plot";
 const CROSSES = ["x-thin", "cross-thin", "asterisk", "y-up", "y-down", "hash", "y-left", "y-right"];
 /** About what a label covers, in pixels. */
 const LABEL = { width: 70, height: 14 };
 const digits = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
-const sources = [
-  ...Map.groupBy(data.published, (point) => `${point.table} ${point.area_unit}`).values(),
-];
-
-const sourceName = (points) =>
-  distinct(points, "citation").length === 1 ? points[0].citation : points[0].table;
-
-export function setUpPublished() {
-  const names = sources.map((points) => `${sourceName(points)} (${points[0].area_unit})`);
-  setOptions(byId("source"), [...names.entries()], 0);
-  byId("source").onchange = drawPublished;
-}
 
 export function drawPublished() {
-  const points = sources[byId("source").value];
+  const points = sources.get(state.source);
   const derived = points.some((point) => point.gbps_derived);
-  const subtitle = sourceName(points) + (derived ? "; † from clock and cycles" : "");
-  const xaxis = axis(
-    `Published area, ${points[0].area_unit}`,
-    distinct(points, "area"),
-    true,
-    subtitle,
+  const subtitle = state.source + (derived ? "; † from clock and cycles" : "");
+  const title = `Published area, ${points[0].area_unit}`;
+  const { xaxis, yaxis } = axes(
+    ID,
+    { title, values: distinct(points, "area"), log: true, subtitle },
+    { title: "Published throughput, Gb/s", values: distinct(points, "gbps"), log: true },
   );
-  const yaxis = axis("Published throughput, Gb/s", distinct(points, "gbps"), true);
   const labelled = withRoomForLabels(points, xaxis, yaxis);
   const traces = [...Map.groupBy(points, (point) => point.device)].map(
     ([device, items], index) => ({

@@ -2,18 +2,17 @@
 import { data, distinct, references, usable } from "dashboard/data.js";
 import { interval, number, tilde, title } from "dashboard/figures.js";
 import { basisLegend, describeRow, heading, marker, rowTraces, style } from "dashboard/marks.js";
-import { axis, draw, guide, plain, showInstead } from "dashboard/plot.js";
-import { state, update } from "dashboard/state.js";
+import { axes, draw, guide, plain, showInstead } from "dashboard/plot.js";
+import { select, state } from "dashboard/state.js";
 
 const MOST_SERIES = 8;
 const DASHES = ["solid", "dash", "dot", "dashdot", "longdash"];
 const NOTHING = "Nothing on this front is routed and passes the filters.";
-const choose = (selected) => update({ selected });
 
 export function drawScaling(view) {
   const families = chosenFamilies(view);
   drawCores(families, view);
-  const selected = state.selected && usable(state.selected, "gbps") ? [state.selected] : [];
+  const selected = view.selected.filter((row) => usable(row, "gbps"));
   const sized = new Set([...families.map((family) => family[0]), ...selected, ...view.landmarks]);
   drawSizes(
     [...sized].filter((row) => usable(row, "fmax_mhz", "curve")),
@@ -22,8 +21,8 @@ export function drawScaling(view) {
 }
 
 /** Rows that differ only in their number of cores. The selected and the front's come first. */
-function chosenFamilies({ rivals, shown, fronts, focus }) {
-  const leading = [state.selected ?? [], fronts.get(focus) ?? [], rivals].flat();
+function chosenFamilies({ rivals, shown, fronts, focus, selected }) {
+  const leading = [selected, fronts.get(focus) ?? [], rivals].flat();
   const families = Map.groupBy(
     shown.filter((row) => usable(row, "gbps")),
     (row) => row.core,
@@ -76,19 +75,15 @@ function drawCores(everyFamily, view) {
       line: lineOf(family[0], index, firsts),
     }),
   );
-  const layout = {
-    xaxis: {
-      ...axis("Cores", distinct(rows, "cores"), false, view.subject),
-      tickvals: distinct(rows, "cores").filter((cores) => cores < 3 || cores % 2 === 0),
-    },
-    yaxis: axis(
-      title("gbps"),
-      rows.flatMap((row) => interval(row, "gbps") ?? row.gbps),
-      false,
-    ),
-  };
+  const counts = distinct(rows, "cores");
+  const ticks = counts.filter((cores) => cores < 3 || cores % 2 === 0);
+  const layout = axes(
+    "cores-plot",
+    { title: "Cores", values: counts, subtitle: view.subject, ticks },
+    { title: title("gbps"), values: rows.flatMap((row) => interval(row, "gbps") ?? row.gbps) },
+  );
   const traces = [...lines, ...rowTraces(rows, "cores", "gbps"), ...basisLegend(rows)];
-  draw("cores-plot", traces, layout, { describe: (row) => describeRow(row), choose });
+  draw("cores-plot", traces, layout, { describe: (row) => describeRow(row), choose: select });
 }
 
 function drawSizes(rows, view) {
@@ -107,20 +102,15 @@ function drawSizes(rows, view) {
     };
   });
   const lengths = traces.flatMap(({ x }) => x);
-  const layout = {
-    xaxis: {
-      ...axis("Message size, bytes", lengths, true, view.subject),
-      tickvals: Array.from({ length: 10 }, (_, n) => 4 ** n),
-    },
-    yaxis: axis(
-      title("gbps"),
-      traces.flatMap(({ y }) => y),
-      true,
-    ),
-  };
+  const ticks = Array.from({ length: 10 }, (_, n) => 4 ** n);
+  const layout = axes(
+    "sizes-plot",
+    { title: "Message size, bytes", values: lengths, log: true, subtitle: view.subject, ticks },
+    { title: title("gbps"), values: traces.flatMap(({ y }) => y), log: true },
+  );
   const describe = (row, { x, y }) => [
     heading(row),
     `${tilde(row)}${number(y, "gbps")} Gb/s on ${x}-byte messages`,
   ];
-  draw("sizes-plot", traces, layout, { describe, choose });
+  draw("sizes-plot", traces, layout, { describe, choose: select });
 }

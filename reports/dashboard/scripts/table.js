@@ -1,8 +1,8 @@
 // The sortable table of the rows that pass the filters, and its CSV.
-import { data, metricsAt } from "dashboard/data.js";
+import { data, metricsAt, rowKey } from "dashboard/data.js";
 import { byId, download, element } from "dashboard/dom.js";
 import { badge, figure, spread } from "dashboard/figures.js";
-import { state, update } from "dashboard/state.js";
+import { select, state, update } from "dashboard/state.js";
 
 const PAGE_ROWS = 20;
 const TEXT_COLUMNS = [
@@ -11,87 +11,58 @@ const TEXT_COLUMNS = [
 ];
 const collator = new Intl.Collator("en", { numeric: true });
 
-let order = { field: null, sign: 1 };
-let figures = [];
-let page = 0;
-let view;
-let listed = [];
-
-export function setColumns() {
-  figures = metricsAt(state.place).filter(({ field }) => field !== "cycles_per_byte");
-  order = { field: null, sign: 1 };
-  const headers = [...TEXT_COLUMNS, ...figures].map(header);
-  byId("rows").tHead.replaceChildren(element("tr", {}, ...headers));
-}
-
-export function setUpTable() {
-  byId("only-fronts").onchange = () => drawTable(view);
-  byId("previous").onclick = () => turnTo(page - 1);
-  byId("next").onclick = () => turnTo(page + 1);
-  byId("csv").onclick = () => download("variants.csv", "text/csv", asCsv(listed));
-}
-
-export function drawTable(newView) {
-  view = newView;
-  const winners = frontRows();
-  const before = listed;
-  listed = view.shown.filter((row) => !byId("only-fronts").checked || winners.has(row));
-  if (order.field) listed.sort(compare);
-  turnTo(
-    listed.length === before.length && listed.every((row, index) => row === before[index])
-      ? page
-      : 0,
-  );
-}
-
-const frontRows = () => new Set([...view.fronts.values()].flat());
-
-/** A missing figure goes last in either direction. */
-function compare(first, second) {
-  const [a, b] = [first[order.field], second[order.field]];
-  if (a === null || b === null) return (a === null) - (b === null);
-  return order.sign * (typeof a === "string" ? collator.compare(a, b) : a - b);
-}
-
-function header({ field, name, unit, better, meaning }) {
-  const button = element(
-    "button",
-    { title: meaning ?? "" },
-    name,
-    element("small", {}, unit ?? "\u00a0"),
-  );
-  const cell = element("th", { className: unit ? "" : "text", scope: "col" }, button);
-  button.onclick = () => {
-    const bestFirst = better === "higher" ? -1 : 1;
-    order = { field, sign: order.field === field ? -order.sign : bestFirst };
-    for (const other of cell.parentElement.children) other.ariaSort = null;
-    cell.ariaSort = order.sign > 0 ? "ascending" : "descending";
-    drawTable(view);
-  };
-  return cell;
-}
-
-function turnTo(newPage) {
-  page = newPage;
-  const start = page * PAGE_ROWS;
+export function drawTable({ shown, fronts }) {
+  const figures = metricsAt(state.place).filter(({ field }) => field !== "cycles_per_byte");
+  const winners = new Set([...fronts.values()].flat());
+  const listed = shown.filter((row) => !state["only-fronts"] || winners.has(row));
+  if (state.sort) listed.sort(compare);
+  const pages = Math.max(Math.ceil(listed.length / PAGE_ROWS), 1);
+  const page = Math.min(state.page, pages);
+  const start = (page - 1) * PAGE_ROWS;
   const rows = listed.slice(start, start + PAGE_ROWS);
-  const winners = frontRows();
-  byId("rows").tBodies[0].replaceChildren(...rows.map((row) => line(row, winners.has(row))));
+  const { tHead, tBodies } = byId("rows");
+  tHead.replaceChildren(element("tr", {}, ...[...TEXT_COLUMNS, ...figures].map(header)));
+  tBodies[0].replaceChildren(...rows.map((row) => line(row, figures, winners.has(row))));
   byId("page").textContent = rows.length
     ? `${start + 1} to ${start + rows.length} of ${listed.length}`
     : "No rows";
-  byId("previous").disabled = page === 0;
-  byId("next").disabled = start + PAGE_ROWS >= listed.length;
+  const turnTo = (to) => ({ disabled: to < 1 || to > pages, onclick: () => update({ page: to }) });
+  Object.assign(byId("previous"), turnTo(page - 1));
+  Object.assign(byId("next"), turnTo(page + 1));
+  byId("csv").onclick = () => download("variants.csv", "text/csv", asCsv(listed));
 }
 
-function line(row, onFront) {
+/** A missing figure goes last in either direction. */
+function compare(first, second) {
+  const [a, b] = [first[state.sort], second[state.sort]];
+  if (a === null || b === null) return (a === null) - (b === null);
+  return (state.descending ? -1 : 1) * (typeof a === "string" ? collator.compare(a, b) : a - b);
+}
+
+/** The first click on a heading puts the best first, and the next turns the order round. */
+function header({ field, name, unit, better, meaning }) {
+  const sorted = state.sort === field;
+  const descending = sorted ? !state.descending : better === "higher";
+  const button = element(
+    "button",
+    {
+      id: `sort ${field}`,
+      title: meaning ?? "",
+      onclick: () => update({ sort: field, descending }),
+    },
+    name,
+    element("small", {}, unit || "\u00a0"),
+  );
+  const ariaSort = sorted ? (state.descending ? "descending" : "ascending") : null;
+  return element("th", { className: better ? "" : "text", scope: "col", ariaSort }, button);
+}
+
+function line(row, figures, onFront) {
+  const name = element("button", { id: `row ${rowKey(row)}`, className: "name" }, row.variant);
   return element(
     "tr",
-    {
-      className: row === state.selected ? "selected" : "",
-      onclick: () => update({ selected: row }),
-    },
-    element("td", {}, element("button", { className: "name" }, row.variant), onFront && " ◆"),
+    { className: row === state.selected ? "selected" : "", onclick: () => select(row) },
+    element("td", {}, name, onFront && " ◆"),
     element("td", { className: "text", title: row.reason ?? "" }, badge(row)),
     ...figures.map(({ field }) => element("td", { title: spread(row, field) }, figure(row, field))),
   );

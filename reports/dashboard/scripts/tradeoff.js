@@ -5,7 +5,7 @@ import { byId } from "dashboard/dom.js";
 import { interval, title } from "dashboard/figures.js";
 import { basisLegend, describeRow, rowTraces, style } from "dashboard/marks.js";
 import {
-  axis,
+  axes,
   colour,
   draw,
   guide,
@@ -14,7 +14,7 @@ import {
   roundValues,
   showInstead,
 } from "dashboard/plot.js";
-import { state, update } from "dashboard/state.js";
+import { select, state } from "dashboard/state.js";
 
 const ID = "trade-off-plot";
 /** Beyond these numbers of points and fronts, bars and lines hide the points. */
@@ -22,9 +22,6 @@ const CROWD = 600;
 const MOST_FRONTS = 12;
 /** For each area, its efficiency, and how many decades that lies above Gb/s over the area. */
 const EFFICIENCIES = { luts: ["mbps_per_lut", 3], ge: ["mbps_per_kge", 6] };
-
-/** The ranges that the reader has zoomed to, and the whole plot that they are a part of. */
-let zoomed = { whole: null, ranges: null };
 
 export function drawTradeOff(view) {
   const { x, y, log } = state;
@@ -46,22 +43,14 @@ export function drawTradeOff(view) {
   }
 
   const extent = (field) => everything.flatMap((row) => interval(row, field) ?? row[field]);
-  const xaxis = axis(title(x), extent(x), log, `Front of ${view.subject}`);
-  const yaxis = axis(title(y), extent(y), log);
-  const whole = JSON.stringify([x, y, log, xaxis.range, yaxis.range]);
-  const zoom = (ranges) => {
-    zoomed = { whole: ranges && whole, ranges };
-    drawTradeOff(view);
-  };
-  Object.assign(byId("zoom-out"), { hidden: zoomed.whole !== whole, onclick: () => zoom(null) });
-  if (zoomed.whole === whole) {
-    [xaxis, yaxis].forEach((side, n) =>
-      Object.assign(side, { range: zoomed.ranges[n], tickvals: undefined }),
-    );
-  }
+  const { xaxis, yaxis } = axes(
+    ID,
+    { title: title(x), values: extent(x), log, subtitle: `Front of ${view.subject}` },
+    { title: title(y), values: extent(y), log },
+  );
   const efficiency =
     log && x in EFFICIENCIES && metrics[y].unit === "Gb/s" ? equalEfficiency(xaxis, yaxis) : [];
-  const front = view.fronts.get(view.focus);
+  const front = view.fronts.get(view.focus) ?? [];
   const prominent = new Set(
     rivals.length > CROWD ? rivals.filter((row) => front.includes(row)) : rivals,
   );
@@ -74,13 +63,13 @@ export function drawTradeOff(view) {
       drawn.filter((row) => !focused.has(row)),
       x,
       y,
-      { size: 5, faint: true, bars: false },
+      { size: 5, faint: true, background: true },
     ),
     ...rowTraces(
       drawn.filter((row) => focused.has(row)),
       x,
       y,
-      { size: 4, bars: false },
+      { size: 4, background: true },
     ),
     ...frontLines(view),
     ...rowTraces([...prominent], x, y),
@@ -92,16 +81,8 @@ export function drawTradeOff(view) {
     ...basisLegend(everything),
   ];
   const annotations = [...efficiency.map(({ label }) => label), ...landmarks.map(landmarkLabel)];
-  draw(
-    ID,
-    traces,
-    { xaxis, yaxis, annotations },
-    {
-      describe: (row) => describeRow(row, x, y),
-      choose: (selected) => update({ selected }),
-      zoom,
-    },
-  );
+  const describe = (row) => describeRow(row, x, y);
+  draw(ID, traces, { xaxis, yaxis, annotations }, { describe, choose: select });
 }
 
 function note(rivals, others, missing) {

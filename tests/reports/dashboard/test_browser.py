@@ -4,6 +4,7 @@ import csv
 import io
 from dataclasses import replace
 from decimal import Decimal
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
@@ -37,6 +38,7 @@ HOSTILE = [
     "=1+1",
     'a_b & c%, "%{x}" &lt; $x$',
 ]
+ZOOM_OUT = "[data-zoom-out=trade-off-plot]"
 ON_85F = Space(target="ecp5-85f")
 
 
@@ -110,6 +112,14 @@ def choose(page, axis, value):
     page.locator(f"fieldset[name={axis}]").get_by_role("button", name=value, exact=True).click()
 
 
+def zoom_in(page, x, y):
+    page.mouse.move(x - 60, y - 40)
+    page.mouse.down()
+    page.mouse.move(x + 60, y + 40, steps=2)
+    page.mouse.up()
+    expect(page.locator(ZOOM_OUT)).to_be_visible()
+
+
 def svg_texts(page, plot):
     svg = ElementTree.fromstring(downloaded(page, f"[data-save={plot}]"))
     return ["".join(text.itertext()) for text in svg.findall(".//{*}text")]
@@ -146,6 +156,82 @@ def test_goals_stay_within_one_front_and_follow_the_limits(page, workspace):
     page.select_option("#front", label="siphash-1-4")
     page.fill("#most-area", "4000")
     expect(fastest.locator(".name")).to_have_text(winner("luts<=4000", c=1)["variant"])
+
+
+def test_no_limit_puts_another_front_in_the_place_of_the_one_in_focus(page, workspace):
+    rates = {c: max(row["gbps"] for row in workspace.rows(Space(c=c))) for c in (1, 2)}
+    slower, faster = sorted(rates, key=rates.get)
+    page.select_option("#front", label=f"siphash-{slower}-4")
+    page.fill("#least-gbps", str(rates[slower] + 0.01))
+    expect(page.locator(".goal")).to_have_count(0)
+    expect(page.locator("#goals")).to_contain_text(f"No variant of siphash-{slower}-4")
+    page.click(f"#goals button:text('siphash-{faster}-4')")
+    expect(page.locator(".goal").first).to_contain_text(f"siphash-{faster}-4-")
+
+    page.evaluate("location.hash = 'search=siphash-1-4'")  # No front is chosen now.
+    expect(page.locator("#goals")).to_contain_text("No variant of siphash-2-4")
+    choose(page, "c", "1")
+    expect(page.locator(".goal").first).to_contain_text("siphash-1-4-")
+
+
+def test_a_click_takes_the_bold_mark_and_not_the_faint_one_under_it(visit, tmp_path, monkeypatch):
+    twins = "benchmarks.dashboard_support.Random"
+    monkeypatch.setattr(twins, lambda seed: Random(str(seed).replace("2-3", "2-4")))
+    workspace = Workspace(tmp_path)
+    with workspace.store(create=True) as store:
+        invent_sweep(store, Space(d="3,4", cores="1,2").designs()[0])
+    page = visit(write_dashboard(workspace))
+    marks = plotted(page)
+    for d in (4, 3):
+        page.select_option("#front", label=f"siphash-2-{d}")
+        for name in names(workspace.rows(Space(d=d, cores=d - 2))):
+            x, y = marks[name]["at"]
+            page.mouse.click(x + 2, y)
+            expect(page.locator("#details .command")).to_contain_text(f"export {name} ")
+            page.keyboard.press("Escape")
+
+
+def test_reload_back_and_a_sent_address_give_the_same_view(page):
+    def view():
+        controls = "all => all.map(one => [one.value, one.checked])"
+        return (
+            page.eval_on_selector_all("input, select", controls),
+            page.locator(
+                "[aria-pressed=true], .goal, #rows tr, #details:visible"
+            ).all_text_contents(),
+            {name: mark["at"] for name, mark in plotted(page).items()},
+        )
+
+    first = view()
+    page.select_option("#x", "ffs")
+    page.select_option("#front", label="siphash-1-4")
+    page.fill("#most-area", "8000")
+    choose(page, "cores", "2")
+    zoom_in(page, 600, 400)
+    page.click("#rows th:has-text('Clock') button")
+    page.locator("#rows .name").first.click()
+    page.click("nav a:text('Trade-off')")
+    page.evaluate("scrollTo(0, 0)")
+    chosen, address = view(), page.url
+    page.goto("about:blank")
+    page.go_back()
+    page.wait_for_selector("html[data-ready]")
+    assert view() == chosen != first
+    # What the page does not know gives the default.
+    page.goto(address.split("#")[0] + "#device=gone&x=size&most-luts=many&trade-off-plot=1&page=-2")
+    expect(page.locator("#details")).to_be_hidden()
+    assert view() == first
+    page.goto(address)
+    expect(page.locator("#details")).to_be_visible()
+    assert view() == chosen
+
+
+def test_zooming_out_keeps_to_the_filters(page):
+    zoom_in(page, 600, 400)
+    page.fill("#most-area", "500")
+    page.click(ZOOM_OUT)
+    expect(page.locator("#trade-off-plot")).to_be_hidden()
+    expect(page.locator("#count")).to_contain_text("0 of ")
 
 
 def test_table_plot_and_csv_follow_the_filters(page, workspace):
@@ -224,6 +310,7 @@ def test_published_figures_keep_to_their_own_plot_and_tables(page, workspace):
         table = build_table(store, "welte-4")
     page.locator("#related").scroll_into_view_if_needed()
     page.select_option("#source", label=f"{points[0]['citation']} (GE)")
+    expect(page.locator("#published-plot")).to_contain_text("Published area, GE")
     (trace,) = page.evaluate("document.getElementById('published-plot').data")
     assert [*zip(trace["x"], trace["y"], strict=True)] == [(p["area"], p["gbps"]) for p in points]
     assert trace["name"] == points[0]["device"]
@@ -252,14 +339,9 @@ def test_a_crowd_keeps_its_front_and_zooming_brings_out_the_rest(visit, tmp_path
     page = visit(write_dashboard(workspace))
     before = plotted(page)
     assert set(names(workspace.rows(pareto=True))) <= before.keys() < set(names(workspace.rows()))
-    x, y = sorted(mark["at"] for mark in before.values())[len(before) // 2]
-    page.mouse.move(x - 60, y - 40)
-    page.mouse.down()
-    page.mouse.move(x + 60, y + 40, steps=2)
-    page.mouse.up()
-    expect(page.locator("#zoom-out")).to_be_visible()
+    zoom_in(page, *sorted(mark["at"] for mark in before.values())[len(before) // 2])
     assert plotted(page).keys() - before.keys()
-    page.click("#zoom-out")
+    page.click(ZOOM_OUT)
     assert plotted(page).keys() == before.keys()
 
 
