@@ -70,7 +70,7 @@ def _content(store: Store, workspace: Workspace) -> Content:
         lengths = (results.cycle_counts(point) or {}).get("lengths", ())
         curve = tuple((length["bytes"], length["cycles"]) for length in lengths)
         row["curve"] = curves.setdefault(curve, len(curves)) if curve else None
-        row["core"] = point.core
+        row["core"], row["is_own"] = point.core, "source" in point.axes
         row["export"] = _export_command(row, elsewhere)
     sizes = Counter((row["target"], row["flow"]) for row in rows)
     names = {row["variant"] for row in rows}

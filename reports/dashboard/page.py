@@ -17,7 +17,7 @@ def render(content: Content) -> str:
         loader=FileSystemLoader(HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "default": vars}
-    columns = [*content.fields, "core", "curve", "export"]
+    columns = [*content.fields, "is_own", "core", "curve", "export"]
     # Lists of cells are a third of the size of objects, which repeat every field's name.
     cells = [[row[name] for name in columns] for row in content.rows]
     data = vars(content) | {"rows": cells, "columns": columns, "metrics": METRICS, "goals": GOALS}

@@ -33,8 +33,8 @@ export function spread(row, field) {
   const ends = interval(row, field)
     ?.map((value) => number(value, field))
     .join(" to ");
-  if (!row.verified && field === "cycles_per_byte") return "your claim";
-  if (!row.verified && field === "gbps") return "by your claim of cycles per byte";
+  if (row.is_own && field === "cycles_per_byte") return "your claim";
+  if (row.is_own && field === "gbps") return "by your claim of cycles per byte";
   if (row.basis === "estimated" && row.luts_low === null) return "uncalibrated";
   if (row.basis === "estimated") return ends ? `interval ${ends}` : "";
   if (field === "fmax_mhz" && row.trials) return `best of ${row.trials} trials`;

@@ -33,7 +33,9 @@ export function standardFront(candidates) {
 }
 
 const samples = new Map(rows.map((row) => [frontKey(row), row]));
-const generated = [...samples.values()].filter((row) => row.algo && !references.has(row.variant));
+const generated = [...samples.values()].filter(
+  (row) => !row.is_own && !references.has(row.variant),
+);
 const NAMED = ["algo", "c", "d"];
 const telling = FRONT_FIELDS.filter(
   (name) => !NAMED.includes(name) && distinct(generated, name).length > 1,
@@ -43,7 +45,7 @@ const telling = FRONT_FIELDS.filter(
 export function frontLabel(key) {
   const row = samples.get(key);
   if (!row) return key;
-  if (!row.algo) return "your own designs, unverified";
+  if (row.is_own) return `${row.algo}, unverified`;
   const known = (names) => names.filter((name) => row[name] !== null);
   const algorithm = known(NAMED).map((name) => row[name]);
   return [algorithm.join("-"), ...known(telling).map((name) => `${name} ${row[name]}`)].join(", ");

@@ -49,7 +49,7 @@ function card(goal, field, row) {
 
 /** What must be known beside the figure to judge it. */
 function context(row, field) {
-  if (field === "gbps" && !row.verified) return "by your claim";
+  if (field === "gbps" && row.is_own) return "by your claim";
   if (field === "gbps") return `${figure(row, "gbps_single")} on one message`;
   if (field === "mpps" || field === "latency_ns") return `at ${row.message_bytes} bytes`;
   return (

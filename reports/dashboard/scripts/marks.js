@@ -10,7 +10,7 @@ const architectures = data.axes.find(({ name }) => name === "arch").values;
 
 export function style(row) {
   if (references.has(row.variant)) return { color: colour("ink"), shape: "star" };
-  if (row.verified === false) return { color: colour("ink"), shape: "x" };
+  if (row.is_own) return { color: colour("ink"), shape: "x" };
   const index = architectures.indexOf(row.arch);
   if (index < 0) return { color: colour("muted"), shape: "hexagon" };
   const colours = colour("series").split(" ");
@@ -33,7 +33,7 @@ export function marker(row, size, faint = false) {
 export function rowTraces(rows, x, y, { size = 7, faint = false, background = false } = {}) {
   const kinds = Map.groupBy(
     rows,
-    (row) => `${row.arch} ${row.basis} ${references.has(row.variant)} ${row.verified}`,
+    (row) => `${row.arch} ${row.basis} ${references.has(row.variant)} ${row.is_own}`,
   );
   return [...kinds.values()]
     .sort((a, b) => (a[0].basis === "routed") - (b[0].basis === "routed"))

@@ -29,8 +29,8 @@ export function drawTradeOff(view) {
   const landmarks = view.landmarks.filter(plottable);
   const plotted = view.shown.filter((row) => plottable(row) && !references.has(row.variant));
   // The user's own cores are there to be compared, so they stand out beside any front.
-  const own = plotted.filter((row) => !row.verified);
-  const points = plotted.filter((row) => row.verified);
+  const own = plotted.filter((row) => row.is_own);
+  const points = plotted.filter((row) => !row.is_own);
   const everything = [...plotted, ...landmarks];
   const focused = new Set(view.rivals);
   const rivals = points.filter((row) => focused.has(row));
