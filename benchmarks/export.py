@@ -8,10 +8,10 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from boards import DEVICES
 from explore import Design, Variant, Workspace
 from explore.export.rtl import export_rtl
 from flows import open_flow
+from flows.devices import DEVICES
 from flows.families import FAMILIES
 from flows.plan import Plan
 
@@ -37,7 +37,7 @@ def main(design: Design, scratch: Path) -> None:
             products=("cells.json",),
         )
         area = open_flow.read_area(family, workspace.runner().run(plan), state_bits=0)
-        print(f"  {path.name}: {area.luts} LUTs, {area.ffs} FFs, {area.brams} block RAMs")
+        print(f"  {path.name}: {area.counts}")
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from amaranth_src import ChoiceError, Variant
-from boards.devices import DEVICES, STANDARD_CELLS
 from db import DatabaseError, Store
+from flows.devices import DEVICES, STANDARD_CELLS
 from flows.runner import Runner
 
 from .own_cores import OwnCore

@@ -3,12 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
+from pkgutil import resolve_name
 from typing import Any
 
 from . import rtlil
-from .families import Family
+from .families.family import Family, Footprint
 from .plan import Plan
-from .simulation import dp16kd, gowin_ram
 
 TOP = "harness"
 GATES = "gates.il"
@@ -39,16 +39,17 @@ def gates_plan(family: Family, netlist: bytes, cell_type: str, outputs: Mapping[
 
     The one cell of `cell_type` is cut out, and its `outputs` become input ports of the given names.
     """
+    assert family.bitstream
     top = json.loads(netlist)["modules"][TOP]
     removed = top["cells"].pop(_only(top["cells"], cell_type))
     for pin, port in outputs.items():
         top["ports"][port] = {"direction": "input", "bits": removed["connections"][pin]}
     top["netnames"] = {}
-    rams = _block_ram_models(top["cells"])
+    rams = _block_ram_models(family, top["cells"])
     steps = rtlil.script(
         "read_json netlist.json",
         *(f"read_rtlil {name}" for name in rams),
-        *family.netlist_models,
+        *family.bitstream.netlist_models,
         f"hierarchy -check -top {TOP}",
         "proc -norom",
         "flatten -wb -noscopeinfo",
@@ -72,23 +73,19 @@ def gates_plan(family: Family, netlist: bytes, cell_type: str, outputs: Mapping[
     )
 
 
-def _block_ram_models(cells: dict[str, Any]) -> dict[str, bytes]:
-    """Point each block RAM at our model for its width, and give those as RTLIL files."""
-    models: dict[int, Any] = {}
-    grounded = {cell["connections"]["G"][0] for cell in cells.values() if cell["type"] == "GND"}
+def _block_ram_models(family: Family, cells: dict[str, Any]) -> dict[str, bytes]:
+    """Replaces each block RAM by our model of its width, and returns the models as RTLIL files."""
+    if not (family.bitstream and family.bitstream.ram_model):
+        return {}
+    model, widths = resolve_name(family.bitstream.ram_model), set()
     for cell in cells.values():
-        kind = cell["type"]
-        if kind == "DP16KD" and (width := dp16kd.modelled_width(cell)):
-            models[width] = dp16kd.Dp16kd
-        elif kind in gowin_ram.CELLS and (model := gowin_ram.as_model(cell, grounded)):
-            width, cell["connections"] = model
-            models[width] = gowin_ram.GowinRam
-        elif kind in ("DP16KD", *gowin_ram.CELLS):
-            raise NoModel(f"it has a {kind} block RAM in a mode that has no model")
-        else:
-            continue
-        cell |= {"type": f"ram{width}", "parameters": {}}
-    return {f"ram{w}.il": rtlil.convert(models[w](w), name=f"ram{w}") for w in sorted(models)}
+        if family.cells.get(cell["type"], Footprint()).brams:
+            if not (match := model.match(cell, cells)):
+                raise NoModel(f"it has a {cell['type']} block RAM in a mode that has no model")
+            width, connections = match
+            cell |= {"type": f"ram{width}", "parameters": {}, "connections": connections}
+            widths.add(width)
+    return {f"ram{w}.il": rtlil.convert(model(w), name=f"ram{w}") for w in sorted(widths)}
 
 
 def _only(cells: dict[str, Any], cell_type: str) -> str:

@@ -3,30 +3,27 @@
 import json
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from . import gowin_timing
-from .families import Family
+from .families.family import RESOURCES, Clock, Family
 from .plan import FlowError, Plan
 from .rtlil import FORGET_INITIAL_VALUES, script
 from .runner import Products
 
 NETLIST, DELAYS = "netlist.json", "delays.sdf"
 #: A device has more sites than this of each kind of logic, and fewer pins, clocks or block RAMs.
-FEW = 1000
+MIN_LOGIC_SITES = 1000
 
 
 class DoesNotFit(FlowError):
     """The device is too small, which is a result and not a fault."""
 
 
-@dataclass(frozen=True)
-class Area:
-    luts: int
-    ffs: int
-    brams: int
+class Area(NamedTuple):
+    #: The amount of each of `RESOURCES`: luts, ffs, brams and dsps.
+    counts: dict[str, int]
+    #: The number of cells of each type.
     cells: dict[str, int]
 
 
@@ -40,15 +37,15 @@ def synthesis_plan(family: Family, design: bytes, harness: bytes, apart: str = "
     if apart:
         keep, release = f"-set keep_hierarchy 1 {apart}", f"-unset keep_hierarchy {apart}"
         map_harness = [f"setattr -mod {keep}", *map_harness, f"setattr -mod {release}"]
-    count = ["tee -q -o cells.json stat -json"]
+    report = ["tee -q -o cells.json stat -json"]
     if family.pairing:
-        count = ["design -push-copy", *family.pairing, *count, "design -pop"]
+        report = ["design -push-copy", *family.pairing, *report, "design -pop"]
     map_design = (
         "read_rtlil design.il",
         *FORGET_INITIAL_VALUES,
         f"{family.synthesis} -top top",
         "delete t:$scopeinfo",
-        *count,
+        *report,
     )
     set_in_harness = (
         "design -copy-to mapped top",
@@ -75,15 +72,26 @@ def synthesis_plan(family: Family, design: bytes, harness: bytes, apart: str = "
     )
 
 
+def count(family: Family, cells: Mapping[str, int]) -> dict[str, int]:
+    """The `RESOURCES` that so many cells of each type occupy. Pads and PLLs add nothing."""
+    known = [(family.cells[cell], n) for cell, n in cells.items() if cell in family.cells]
+    return {
+        name: math.ceil(sum(getattr(footprint, name) * n for footprint, n in known))
+        for name in RESOURCES
+    }
+
+
 def read_area(family: Family, products: Products, *, state_bits: int) -> Area:
+    """Refuses a netlist with a cell that no figure counts, or with too little storage."""
     cells = json.loads(products.read("cells.json"))["design"]["num_cells_by_type"]
     if unknown := cells.keys() - family.cells.keys():
         raise FlowError(f"cannot count cells of type {', '.join(sorted(unknown))}", products.log)
-    luts, ffs, brams, shifted_bits = map(int, family.footprint(cells)[:4])
-    if ffs + shifted_bits < state_bits:
-        reason = f"synthesis left {ffs} flip-flops for {state_bits} bits of state"
+    counts = count(family, cells)
+    shifted_bits = sum(family.cells[cell].shifted_bits * n for cell, n in cells.items())
+    if counts["ffs"] + shifted_bits < state_bits:
+        reason = f"synthesis left {counts['ffs']} flip-flops for {state_bits} bits of state"
         raise FlowError(reason, products.log)
-    return Area(luts, ffs, brams, cells)
+    return Area(counts, cells)
 
 
 def route_command(
@@ -93,7 +101,7 @@ def route_command(
         raise FlowError("no open tool routes this family")
     # The routed Fmax does not depend on the target frequency, so there is none to search for.
     options = ["--json", NETLIST, "--report", "report.json", "--timing-allow-fail"]
-    if family.retimed:
+    if family.read_sdf:
         options += ("--sdf", DELAYS)
     return family.router, *device_options, *options, *(family.spreading if congested else ())
 
@@ -114,40 +122,37 @@ def reports_of(command: Sequence[str]) -> tuple[str, ...]:
     return ("report.json", DELAYS) if DELAYS in command else ("report.json",)
 
 
-def read_clocks(products: Products) -> list[dict[str, Any]]:
-    """Each clock's routed `achieved` MHz, and never the log's after placement.
-
-    A clock is known by its `constraint` in MHz, or in a retimed family by its `source` cell.
-    """
+def read_clocks(family: Family, products: Products) -> list[Clock]:
+    """Each clock's Fmax after routing. The log's earlier estimate after placement is never used."""
     log = products.log
     if "Routing complete" not in log:
         raise FlowError("nextpnr did not finish routing", log)
     if "Hold/min time violation" in log:
         raise FlowError("the routed design has a hold violation", log)
-    if (products.folder / DELAYS).exists():
+    if family.read_sdf:
         try:
-            clocks = gowin_timing.read_clocks(products.read(DELAYS))
-        except FlowError as error:
+            return family.read_sdf(products.read(DELAYS))
+        except ValueError as error:
             raise FlowError(str(error), log) from None
-        return [{"source": clock.source, "achieved": clock.fmax_mhz} for clock in clocks]
-    return list(json.loads(products.read("report.json"))["fmax"].values())
+    clocks = json.loads(products.read("report.json"))["fmax"].values()
+    return [Clock(None, clock["achieved"] or 0, clock["constraint"]) for clock in clocks]
 
 
-def read_fmax(products: Products) -> float:
+def read_fmax(family: Family, products: Products) -> float:
     """The routed Fmax in MHz of a design with one clock."""
-    clocks = [clock["achieved"] for clock in read_clocks(products)]
-    if len(clocks) != 1 or not 0 < (clocks[0] or 0) < math.inf:
+    clocks = read_clocks(family, products)
+    if len(clocks) != 1 or not 0 < clocks[0].fmax_mhz < math.inf:
         raise FlowError("nextpnr gave no Fmax: it found no path between registers", products.log)
-    return float(clocks[0])
+    return float(clocks[0].fmax_mhz)
 
 
-def read_fill(products: Products) -> float:
-    """The share that a routed design took, with its harness, of the scarcest kind of logic."""
-    kinds = json.loads(products.read("report.json"))["utilization"]
-    if "ALU" in kinds:  # Gowin's report leaves out the LUTs that adders and LUT RAM block
-        kinds["LUT4"]["used"] += kinds["ALU"]["used"] + 4 * kinds["RAM16SDP4"]["used"]
-    sites = kinds.values()
-    return max((s["used"] / s["available"] for s in sites if s["available"] > FEW), default=0)
+def read_fill(family: Family, products: Products) -> float:
+    """The share of the fullest kind of logic site that a routed design and its harness use."""
+    sites = json.loads(products.read("report.json"))["utilization"]
+    for kind, blockers in family.blocked_sites.items():
+        sites[kind]["used"] += sum(n * sites[other]["used"] for other, n in blockers.items())
+    logic = [site for site in sites.values() if site["available"] > MIN_LOGIC_SITES]
+    return max((site["used"] / site["available"] for site in logic), default=0)
 
 
 def explain(failure: FlowError) -> FlowError:

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from amaranth_src import Variant
-from boards import DEVICES
 from explore.verification import checks
 from explore.verification.simulate import verify
 from flows import open_flow, rtlil
+from flows.devices import DEVICES
 from flows.families import FAMILIES
 from flows.harness import TimingHarness
 from flows.ports import Ports
@@ -48,7 +48,7 @@ def test_a_core_with_far_more_ports_than_pins_routes_on_the_smallest_package(run
     command = open_flow.route_command(family, DEVICES["ice40-up5k"].nextpnr_options)
     assert "sg48" in command
     routed = runner.run(open_flow.route_plan(command, netlist.read(open_flow.NETLIST), seed=1))
-    assert open_flow.read_fmax(routed) > 0
+    assert open_flow.read_fmax(family, routed) > 0
     assert re.search(r"SB_IO: +4/", routed.log)
 
 

@@ -11,10 +11,9 @@ from typing import Any
 from amaranth_src import ChoiceError, Variant
 from amaranth_src.catalogue import ALGORITHMS
 from amaranth_src.variant import allowed_values
-from boards import DEVICES
-from boards.devices import OWN_LIBRARY, STANDARD_CELLS
 from db import Point, Store
 from db.published import PUBLISHED
+from flows.devices import DEVICES, OWN_LIBRARY, STANDARD_CELLS
 from reports.dashboard import CellDesign, Content, Filter, Place, Step, render
 
 from ..measure import flow_for

@@ -9,10 +9,11 @@ from random import Random
 from typing import Any
 
 from amaranth_src import Variant
-from boards import DEVICES, protocol
+from boards import protocol
 from boards.board import Board
 from boards.driver import LinkError
 from flows.bitstream import FORMATS
+from flows.devices import DEVICES
 from flows.netlist import NoModel
 from flows.plan import FlowError
 from flows.simulation import best_simulator
@@ -40,9 +41,9 @@ def export_board(
     build = BoardBuild(variant, Board.load(board), runner)
     clock = None if clock_mhz is None else build.clock_for(clock_mhz)
     name = f"{variant}-{build.board.name}"
-    bitstream_file, manifest_file = name + FORMATS[build.board.family].suffix, f"{name}.json"
+    bitstream_file, manifest_file = name + FORMATS[build.chip.family].suffix, f"{name}.json"
     with exporting(folder, name, (bitstream_file, manifest_file)):
-        target = next(t for t, device in DEVICES.items() if device.family == build.board.family)
+        target = next(t for t, device in DEVICES.items() if device.family == build.chip.family)
         verification = verified(Design(variant, target), workspace).details
         build.area()  # refuses a netlist that has lost the algorithm's state
         with ThreadPoolExecutor(1) as pool:
@@ -102,7 +103,7 @@ def _manifest(build: BoardBuild, layout: Layout) -> dict[str, Any]:
     return {
         "variant": build.variant.name,
         "board": board.name,
-        "part": board.part,
+        "part": build.chip.part,
         "pins": {port: pin for port, (pin, _) in board.pins.items()},
         "baud": protocol.BAUD,
         "protocol": protocol.VERSION,
@@ -118,7 +119,7 @@ def _manifest(build: BoardBuild, layout: Layout) -> dict[str, Any]:
             }
             for name, timing in layout.timings.items()
         },
-        "cores_alone": {"luts": area.luts, "ffs": area.ffs, "brams": area.brams},
+        "cores_alone": area.counts,
     }
 
 

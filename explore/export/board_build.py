@@ -9,14 +9,17 @@ from amaranth_src import ChoiceError, Variant
 from amaranth_src.parts.family import Primitives
 from boards.board import Board
 from boards.driver import Driver
-from boards.pll import Setting
 from boards.protocol import check_served
 from boards.testbed.top import Testbed
 from boards.top import BoardTop
 from flows import bitstream, netlist, open_flow, rtlil
 from flows.bitstream import Timing
 from flows.black_box import BlackBox
+from flows.clock_source import ClockSource
+from flows.devices import DEVICES, target_named
 from flows.families import FAMILIES
+from flows.families.family import BITSTREAM, LAYOUT
+from flows.families.pll import Setting
 from flows.plan import FlowError, Plan
 from flows.runner import Products, Runner
 from flows.tools import TOOLS
@@ -46,14 +49,19 @@ class BoardBuild:
         check_served(variant)
         self.variant = variant
         self.board = board
+        try:
+            pin = board.pins["oscillator"][0]
+            self.chip = bitstream.chip_on(board.platform, pin, board.oscillator_mhz)
+        except ValueError as error:
+            raise ChoiceError(f"cannot build for {board.name}: {error}") from None
         #: The version of every tool that has had a part.
         self.versions: dict[str, str] = {}
         self._runner = runner
-        self._family = FAMILIES[board.family]
-        self._format = bitstream.FORMATS[board.family]
+        self._family = FAMILIES[self.chip.family]
+        self._format = bitstream.FORMATS[self.chip.family]
         for tool in (str(self._family.router), self._format.packer[0]):
             TOOLS[tool].require()
-        self._settings = board.pll.settings(board.oscillator_mhz)
+        self._settings = self.chip.pll.settings(board.oscillator_mhz)
 
     def clock_for(self, mhz: float) -> Setting:
         """The fastest that the PLL makes up to `mhz`."""
@@ -67,10 +75,11 @@ class BoardBuild:
     @cached_property
     def synthesized(self) -> Products:
         """The cores are mapped alone, as a sweep maps them, and then set in the board top."""
-        cores, family = self.variant.create(), self.board.family
+        cores, family = self.variant.create(), self.chip.family
         design = rtlil.convert(cores, platform=Primitives(carry=family, ram=family))
         stand_in = BlackBox("top", cores.signature)
-        top = BoardTop(self.board, self._at_most(TRIAL_MHZ), self.variant, stand_in)
+        clocks = ClockSource(self.chip.pll, self._at_most(TRIAL_MHZ), self.board.oscillator_mhz)
+        top = BoardTop(self.board, clocks, self.variant, stand_in)
         harness = rtlil.convert(top, name=netlist.TOP)
         plan = open_flow.synthesis_plan(self._family, design, harness, apart="*.bridge")
         return self._run(plan, "synthesis")
@@ -83,12 +92,11 @@ class BoardBuild:
     def route(self, clock: Setting) -> Layout:
         board, design = self.board, self._netlist
         if not self._format.blind_to_pll:
-            design = netlist.with_parameters(design, board.pll.cell, clock.dividers)
+            design = netlist.with_parameters(design, self.chip.pll.cell, clock.dividers)
         plan = bitstream.layout_plan(
-            board.family,
-            board.nextpnr_options,
+            self.chip,
             design,
-            bitstream.constraints(board.family, board.pins, "oscillator", board.oscillator_mhz),
+            bitstream.constraints(self.chip.family, board.pins, "oscillator", board.oscillator_mhz),
             SEED,
             congested=self.variant.traits.congested,
         )
@@ -101,7 +109,7 @@ class BoardBuild:
                 raise open_flow.DoesNotFit(reason, error.log) from None
             raise
         clocks = {"core": clock.mhz, "link": board.oscillator_mhz}
-        return Layout(clock, bitstream.read_timing(products, clocks), products)
+        return Layout(clock, bitstream.read_timing(self.chip, products, clocks), products)
 
     def route_fastest(self) -> Layout:
         """At the fastest clock of the PLL that is met, or else at its slowest.
@@ -125,17 +133,17 @@ class BoardBuild:
                     f" {timing.fmax_mhz:.2f} MHz, not {timing.mhz:g};"
                     f" {'lower --clock or leave it out' if slower else 'choose another variant'}"
                 )
-        routed = layout.products.read(bitstream.LAYOUT)
+        routed = layout.products.read(LAYOUT)
         if self._format.blind_to_pll:
             dividers = layout.clock.dividers
-            routed = netlist.with_parameters(routed, self.board.pll.cell, dividers, module="top")
-        plan = bitstream.pack_plan(self.board.family, routed)
-        return self._run(plan, "synthesis").read(bitstream.BITSTREAM)
+            routed = netlist.with_parameters(routed, self.chip.pll.cell, dividers, module="top")
+        plan = bitstream.pack_plan(self.chip.family, routed)
+        return self._run(plan, "synthesis").read(BITSTREAM)
 
     @contextmanager
     def simulated_netlist(self) -> Iterator[Driver]:
         """A driver for the netlist that is routed, less its PLL, in Verilator."""
-        pll, mhz = self.board.pll, self.board.oscillator_mhz
+        pll, mhz = self.chip.pll, self.board.oscillator_mhz
         plan = netlist.gates_plan(self._family, self._netlist, pll.cell, pll.outputs)
         gates = self._runner.run(plan).read(netlist.GATES)
         testbed = BlackBox(netlist.TOP, Testbed.PORTS, clocked=False)
@@ -144,9 +152,9 @@ class BoardBuild:
 
     def _check_capacity(self) -> None:
         """nextpnr alone would fill an ECP5-12F as if it were a 25F."""
-        if device := self.board.device:
-            size = self._family.footprint(netlist.cell_counts(self._netlist))
-            if reason := device.exceeded(luts=size.luts, ffs=size.ffs, brams=size.brams):
+        if device := DEVICES.get(target_named(self.chip.part.lower()) or ""):
+            size = open_flow.count(self._family, netlist.cell_counts(self._netlist))
+            if reason := device.exceeded(**size):
                 raise open_flow.DoesNotFit(reason)
 
     @property

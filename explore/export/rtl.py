@@ -9,9 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from amaranth_src import Variant
 from amaranth_src.parts.family import Primitives
 from amaranth_src.ports import prefixes
-from boards import DEVICES
 from db import Run
 from flows import rtlil
+from flows.devices import DEVICES
 from flows.runner import Runner
 from reports import summary
 

@@ -6,9 +6,9 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from boards import DEVICES
 from boards.protocol import BAUD
 from boards.zynq import System
+from flows.devices import DEVICES
 from flows.plan import FlowError
 from flows.runner import Runner
 from flows.tools import TOOLS

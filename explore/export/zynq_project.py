@@ -3,9 +3,10 @@
 import hashlib
 import json
 
-from boards import DEVICES, driver, protocol
+from boards import driver, protocol
 from boards.zynq import System, mmcm
 from boards.zynq.system import LENGTH_BITS, PROBE_BITS, SLOWEST_MHZ
+from flows.devices import DEVICES
 from flows.runner import Runner
 
 from ..space import Design

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from amaranth_src import ChoiceError, Variant
-from boards import DEVICES
 from db import Point, Store
 from db.merge import Identity, Merged, Record, merge, snapshot
+from flows.devices import DEVICES
 from flows.tools import TOOLS, ToolError
 
 from ..measure import FLOWS

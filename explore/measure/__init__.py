@@ -1,6 +1,6 @@
 """The flows that measure a design. A new one is a `Flow` and an entry in `FLOWS`."""
 
-from boards import Device
+from flows.devices import Device
 
 from .cells import CellFlow
 from .flow import Flow

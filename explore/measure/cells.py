@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from boards import Device
-from boards.devices import STANDARD_CELLS
 from db import Run
 from flows.cells import plans, results
+from flows.devices import STANDARD_CELLS, Device
 from flows.fmax_search import Result, Trial, has_settled, next_trial
 from flows.plan import FlowError, content_key
 from flows.runner import Products

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from boards import Device
+from flows.devices import Device
 from flows.fmax_search import DEFAULT_TRIALS
 from flows.runner import Products
 

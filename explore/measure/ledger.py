@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from boards import DEVICES
 from db import Point, Run, Store
+from flows.devices import DEVICES
 from flows.open_flow import DoesNotFit
 from flows.plan import FlowError, Plan, content_key
 from flows.runner import Products

@@ -1,8 +1,8 @@
 """What is run for one design, and in what order."""
 
 from amaranth_src import ChoiceError
-from boards import DEVICES
 from db import Point, Store
+from flows.devices import DEVICES
 from flows.fmax_search import DEFAULT_TRIALS
 from flows.plan import Plan
 

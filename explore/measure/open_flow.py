@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from boards import Device
 from db import Run
 from flows import open_flow
+from flows.devices import Device
 from flows.families import FAMILIES
 from flows.plan import FlowError, content_key
 from flows.runner import Products
@@ -86,7 +86,7 @@ class OpenFlow(Flow):
             return self.ledger.record(
                 plan,
                 open_flow.explain(outcome) if isinstance(outcome, FlowError) else outcome,
-                _read_route,
+                self._read_route,
                 key=content_key(series, seed),
                 series=series,
                 seed=seed,
@@ -96,12 +96,13 @@ class OpenFlow(Flow):
 
     def _read_area(self, products: Products) -> dict[str, Any]:
         area = open_flow.read_area(self._family, products, state_bits=self.ledger.state_bits)
-        size = {"luts": area.luts, "ffs": area.ffs, "brams": area.brams}
+        size = dict(area.counts)
         reason = self.ledger.device.exceeded(**size)
         status = "no-fit" if reason else "ok"
-        if hard := [
-            f"{n} {cell}" for cell, n in area.cells.items() if self._family.cells[cell].hard
-        ]:
+        if size.pop("dsps"):
+            hard = [
+                f"{n} {cell}" for cell, n in area.cells.items() if self._family.cells[cell].dsps
+            ]
             reason = reason or f"it also takes {', '.join(hard)}, which no figure counts"
         elif not any(size.values()):
             raise FlowError("synthesis removes all of it", products.log)
@@ -112,7 +113,7 @@ class OpenFlow(Flow):
         done = {run.seed for run in routes if run.status != "failed"}
         return [seed for seed in range(1, self.effort.seeds + 1) if seed not in done]
 
-
-def _read_route(products: Products) -> dict[str, Any]:
-    fmax_mhz = open_flow.read_fmax(products)
-    return {"fmax_mhz": fmax_mhz, "details": {"fill": open_flow.read_fill(products)}}
+    def _read_route(self, products: Products) -> dict[str, Any]:
+        fmax_mhz = open_flow.read_fmax(self._family, products)
+        fill = open_flow.read_fill(self._family, products)
+        return {"fmax_mhz": fmax_mhz, "details": {"fill": fill}}

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from boards import Device
 from db import Run
+from flows.devices import Device
 from flows.fmax_search import Trial, next_trial
 from flows.plan import FlowError, Plan, content_key
 from flows.runner import Products
@@ -18,8 +18,6 @@ from .flow import Effort, Flow
 from .ledger import Job, Ledger, Outcome, Steps, StepsTo
 
 Sources = dict[str, bytes]
-#: An allowance for one Vivado, which loads the whole part whatever the design's size.
-GIBIBYTES = {"xc7": 4, "xcup": 8}
 
 
 def sources_of(ledger: Ledger, generated: Products) -> StepsTo[Sources | None]:
@@ -41,7 +39,7 @@ class VivadoFlow(Flow):
 
     @staticmethod
     def supports(device: Device) -> bool:
-        return device.family in plans.CLOCK_BUFFERS
+        return device.family in plans.NEEDS
 
     @staticmethod
     def why_no_clock(device: Device) -> str | None:
@@ -49,7 +47,7 @@ class VivadoFlow(Flow):
 
     @staticmethod
     def bytes_per_job(device: Device) -> int:
-        return GIBIBYTES[device.family] * 2**30
+        return plans.NEEDS[device.family].gibibytes * 2**30
 
     @property
     def setup(self) -> object:

@@ -10,8 +10,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 from amaranth_src import ChoiceError
-from boards import DEVICES
 from flows import rtlil
+from flows.devices import DEVICES
 from flows.families import FAMILIES
 from flows.own_rtl.reading import CORE, Reader, RtlilReader, VerilogReader, warnings_in
 from flows.own_rtl.sources import Sources

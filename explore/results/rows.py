@@ -7,8 +7,8 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from boards import DEVICES, Device
 from db import Point, Run, Store
+from flows.devices import DEVICES, Device
 
 from ..space import AXES
 from .estimates import calibration as estimate

@@ -1,6 +1,6 @@
 """How long jobs should take: for the plan that a sweep shows, and for its time limits."""
 
-from boards.devices import DEVICES, STANDARD_CELLS
+from flows.devices import DEVICES, STANDARD_CELLS
 from flows.simulation import best_simulator
 
 from ..space import AnyDesign

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from amaranth_src import ChoiceError
-from boards import DEVICES
 from db import Store
+from flows.devices import DEVICES
 from flows.fmax_search import DEFAULT_TRIALS, MAX_TRIALS
 from flows.runner import Runner
 

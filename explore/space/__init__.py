@@ -13,8 +13,7 @@ import amaranth_src
 from amaranth_src import Axis, ChoiceError, Variant
 from amaranth_src.axes import Choice, describe
 from amaranth_src.variant import combinations
-from boards import DEVICES
-from boards.devices import TARGETS_IN_BRIEF, target_named
+from flows.devices import DEVICES, TARGETS_IN_BRIEF, target_named
 
 from ..design import Subject
 from ..measure import FLOWS, Flow, flow_for

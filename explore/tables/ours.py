@@ -4,9 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from amaranth_src import ChoiceError, Variant
-from boards import DEVICES
-from boards.devices import OWN_LIBRARY, STANDARD_CELLS
 from db import Store
+from flows.devices import DEVICES, OWN_LIBRARY, STANDARD_CELLS
 from flows.tools import TOOLS
 
 from ..measure.measurement import why_no_clock

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..families import FAMILIES
 from ..fmax_search import Trial
 from ..plan import Plan
 from ..rtlil import FORGET_INITIAL_VALUES, script
@@ -14,8 +15,8 @@ STRATEGIES = {
     "timing": ("Default", "ExtraTimingOpt", "Explore", "NoTimingRelaxation"),
     "net-delay": ("Default", "ExtraNetDelay_high", "AggressiveExplore", "NoTimingRelaxation"),
 }
-#: The type of site that drives a global clock.
-CLOCK_BUFFERS = {"xc7": "BUFGCTRL", "xcup": "BUFGCE"}
+#: What Vivado needs for each family that it takes.
+NEEDS = {name: family.vivado for name, family in FAMILIES.items() if family.vivado}
 #: Picoseconds, for the synthesis that gives the area and the first trial's period.
 SYNTHESIS_PERIOD = 4000
 SCRIPT = "measure.tcl"
@@ -47,7 +48,7 @@ def render(template: str, **values: object) -> bytes:
 
 
 def measure_script(part: str, family: str) -> bytes:
-    return render(SCRIPT, part=part, strategies=STRATEGIES, clock_buffer=CLOCK_BUFFERS[family])
+    return render(SCRIPT, part=part, strategies=STRATEGIES, clock_buffer=NEEDS[family].clock_buffer)
 
 
 def verilog_plan(design: bytes, harness: bytes) -> Plan:

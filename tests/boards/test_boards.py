@@ -7,11 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from amaranth_src import ChoiceError
+from amaranth_src import ChoiceError, Variant
 from boards import BOARDS
 from boards.board import Board
-from boards.pll import ECP5_PLL, GOWIN_PLL, ICE40_PLL
+from explore.export.board_build import BoardBuild
 from flows.bitstream import constraints
+from flows.families import ecp5, gowin, ice40
+
+
+def chip_of(name):
+    return BoardBuild(Variant(), Board.load(name), runner=None).chip
 
 
 def test_importing_boards_and_its_driver_does_not_import_amaranth():
@@ -24,12 +29,12 @@ def test_each_board_has_three_pins_a_pll_and_a_loader(name):
     board = Board.load(name.upper())
     assert board.name == name
     assert len({pin for pin, _ in board.pins.values()}) == 3
-    assert board.pll.settings(board.oscillator_mhz)
+    assert chip_of(name).pll.settings(board.oscillator_mhz)
     assert board.loader
 
 
 def test_only_an_oscillator_on_the_plls_pad_takes_the_pad_pll():
-    cells = [Board.load(name).pll.cell for name in ("icebreaker", "ice40-hx8k-evn")]
+    cells = [chip_of(name).pll.cell for name in ("icebreaker", "ice40-hx8k-evn")]
     assert cells == ["SB_PLL40_2_PAD", "SB_PLL40_CORE"]
 
 
@@ -46,9 +51,9 @@ def test_a_users_platform_gives_its_own_part_and_pins(tmp_path, monkeypatch):
         "                 UARTResource(0, rx='B1', tx='B2')]\n"
     )
     monkeypatch.syspath_prepend(tmp_path)
-    board = Board.load("my_boards:Mine")
-    assert (board.name, board.part) == ("mine", "LFE5U-45F-7BG256")
-    assert board.nextpnr_options == ("--45k", "--package", "CABGA256", "--speed", "7")
+    board, chip = Board.load("my_boards:Mine"), chip_of("my_boards:Mine")
+    assert (board.name, chip.part) == ("mine", "LFE5U-45F-7BG256")
+    assert chip.nextpnr_options == ("--45k", "--package", "CABGA256", "--speed", "7")
     assert constraints("ecp5", board.pins, "oscillator", 48).decode().splitlines() == [
         'LOCATE COMP "oscillator" SITE "A7";',
         'IOBUF PORT "oscillator" IO_TYPE=LVDS;',
@@ -65,26 +70,31 @@ def test_a_users_platform_gives_its_own_part_and_pins(tmp_path, monkeypatch):
         ("no_such_module:Board", "cannot make a platform"),
         ("amaranth_boards.ulx3s", "cannot make a platform"),
         ("amaranth_boards.arty_a7:ArtyA7_35Platform", "not an Amaranth platform for ECP5, iCE40"),
-        ("amaranth_boards.tang_nano:TangNanoPlatform", "another Gowin part"),
         ("amaranth_boards.tinyfpga_bx:TinyFPGABXPlatform", "a uart with rx and tx"),
     ],
 )
 def test_an_unusable_board_is_refused_with_the_reason(name, complaint):
     with pytest.raises(ChoiceError, match=complaint):
-        Board.load(name)
+        chip_of(name)
+
+
+def test_another_gowin_part_is_refused(monkeypatch):
+    monkeypatch.setattr(type(Board.load("tang-nano-9k").platform), "part", "GW1NR-LV9QN88PC7/I6")
+    with pytest.raises(ChoiceError, match="another Gowin part"):
+        chip_of("tang-nano-9k")
 
 
 @pytest.mark.parametrize(
     ("pll", "tool", "oscillator_mhz"),
     [
-        (ECP5_PLL, "yowasp-ecppll", 25),
-        (ICE40_PLL, "yowasp-icepll", 12),
-        (ICE40_PLL, "yowasp-icepll", 100),
-        (GOWIN_PLL, "gowin_pll", 27),
+        (ecp5.PLL, "yowasp-ecppll", 25),
+        (ice40.PLL, "yowasp-icepll", 12),
+        (ice40.PLL, "yowasp-icepll", 100),
+        (gowin.PLL, "gowin_pll", 27),
     ],
 )
 def test_pll_settings_are_those_of_the_tools_calculator(tmp_path, pll, tool, oscillator_mhz):
-    if pll is GOWIN_PLL:
+    if pll is gowin.PLL:
         pytest.importorskip("apycula")
     settings = pll.settings(oscillator_mhz)
     for setting in (settings[1], settings[len(settings) // 2], settings[-2]):

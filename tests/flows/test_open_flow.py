@@ -13,8 +13,8 @@ from amaranth.lib.wiring import In, Out
 
 import amaranth_src
 from amaranth_src import Variant
-from boards import DEVICES
 from flows import open_flow, rtlil
+from flows.devices import DEVICES
 from flows.families import FAMILIES
 from flows.harness import TimingHarness
 from flows.plan import FlowError
@@ -61,7 +61,7 @@ def edited(routed, folder, name, edit):
 def test_wide_ports_route_on_the_smallest_package_and_the_harness_is_not_counted(runner, routed):
     synthesis = synthesize(runner, Toy(lambda a: a ^ a.rotate_left(1)))
     area = open_flow.read_area(ECP5, synthesis, state_bits=400)
-    assert (area.luts, area.ffs, area.brams) == (400, 400, 0)
+    assert area.counts == {"luts": 400, "ffs": 400, "brams": 0, "dsps": 0}
     used = json.loads(routed.read("report.json"))["utilization"]
     assert used["TRELLIS_FF"]["used"] > 3 * 400  # the design, and a register on every port
     device = DEVICES["ecp5-25f"]
@@ -72,7 +72,7 @@ def test_wide_ports_route_on_the_smallest_package_and_the_harness_is_not_counted
 def test_the_fmax_is_the_routed_one(routed):
     placed, final = re.findall(r"Max frequency for clock .*: ([\d.]+) MHz", routed.log)
     assert placed != final
-    assert f"{open_flow.read_fmax(routed):.2f}" == final
+    assert f"{open_flow.read_fmax(ECP5, routed):.2f}" == final
 
 
 @pytest.mark.parametrize(
@@ -81,13 +81,21 @@ def test_the_fmax_is_the_routed_one(routed):
         ("log.txt", lambda log: log[: log.index("Routing..")], "did not finish"),
         ("log.txt", lambda log: log + "Warning: Hold/min time violation for clock", "hold"),
         ("report.json", lambda _: '{"fmax": {}}', "no Fmax"),
-        ("report.json", lambda _: '{"fmax": {"clk": {"achieved": 0}}}', "no Fmax"),
-        ("report.json", lambda _: '{"fmax": {"clk": {"achieved": null}}}', "no Fmax"),
+        (
+            "report.json",
+            lambda _: '{"fmax": {"clk": {"achieved": 0, "constraint": 12}}}',
+            "no Fmax",
+        ),
+        (
+            "report.json",
+            lambda _: '{"fmax": {"clk": {"achieved": null, "constraint": 12}}}',
+            "no Fmax",
+        ),
     ],
 )
 def test_a_doubtful_route_gives_no_fmax(routed, tmp_path, name, edit, reason):
     with pytest.raises(FlowError, match=reason):
-        open_flow.read_fmax(edited(routed, tmp_path, name, edit))
+        open_flow.read_fmax(ECP5, edited(routed, tmp_path, name, edit))
 
 
 def test_a_core_that_synthesis_removed_is_refused(runner):

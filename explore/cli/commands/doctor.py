@@ -6,6 +6,7 @@ from pathlib import Path
 import typer
 
 from db import DatabaseError
+from flows.families import FAMILIES
 from flows.plan import FlowError, Plan
 from flows.runner import Runner
 from flows.simulation import best_simulator
@@ -17,12 +18,17 @@ from ...search.sweep import default_jobs
 from ...workspace import Workspace
 from ..options import WorkspaceOption, note
 
-REQUIRED = ("python", "yosys", "nextpnr-ecp5", "nextpnr-ice40")
+ROUTERS = {family.router: family for family in FAMILIES.values() if family.router}
+REQUIRED = ("python", "yosys", *(name for name in ROUTERS if not TOOLS[name].extra))
 #: What each optional tool is for, and how to get it.
 OPTIONAL = {
     "verilator": "simulates far faster, and runs the vendor's carry cells; apt install verilator",
     "c++": "Verilator needs it; apt install g++",
-    "nextpnr-gowin": "routes gw1nr-9 and the Tang Nano 9K; in the clone, pip install '.[gowin]'",
+    **{
+        name: f"routes {', '.join(family.devices)}; in the clone, pip install '.[{extra}]'"
+        for name, family in ROUTERS.items()
+        if (extra := TOOLS[name].extra)
+    },
 }
 
 

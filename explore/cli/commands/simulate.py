@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from amaranth_src import ChoiceError, Variant
-from boards import DEVICES
+from flows.devices import DEVICES
 from flows.simulation import best_simulator
 
 from ...bench.keys import key_from_file, key_from_hex

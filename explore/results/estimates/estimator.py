@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from boards import Device
+from flows.devices import Device
 
 from ..run_figures import Row
 from .calibration import Calibration, Clock

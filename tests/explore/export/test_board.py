@@ -11,12 +11,12 @@ from unittest.mock import patch
 import pytest
 
 from amaranth_src import ChoiceError, Variant
-from boards import DEVICES
 from boards.board import Board
 from explore.export.board import check_netlist, export_board
 from explore.export.board_build import BoardBuild
 from explore.workspace import Workspace
 from flows import bitstream
+from flows.devices import DEVICES
 from flows.open_flow import DoesNotFit
 from flows.plan import FlowError
 from flows.runner import Runner
@@ -52,7 +52,7 @@ def test_an_icebreaker_export_from_first_build_to_refusal(workspace, tmp_path):
 
     # The PLL's next clock is the first that the design misses.
     fresh = BoardBuild(SMALL, Board.load("icebreaker"), Runner(tmp_path / "other jobs"))
-    faster = next(s.mhz for s in fresh.board.pll.settings(12) if s.mhz > manifest["clock_mhz"])
+    faster = next(s.mhz for s in fresh.chip.pll.settings(12) if s.mhz > manifest["clock_mhz"])
     assert faster > manifest["timing"]["core"]["fmax_mhz"]
     assert fresh.pack(fresh.route(fresh.clock_for(manifest["clock_mhz"]))) == binary.read_bytes()
 
@@ -66,7 +66,7 @@ def test_an_icebreaker_export_from_first_build_to_refusal(workspace, tmp_path):
 def test_an_interleaved_core_for_the_ulx3s(workspace, tmp_path):
     variant = Variant.parse("halfsiphash-1-1-interleaved-bare")
     build = BoardBuild(variant, Board.load("ulx3s-85f"), workspace.runner())
-    assert build.area().brams
+    assert build.area().counts["brams"]
     assert check_netlist(build).startswith("right digests")
     layout = build.route(build.clock_for(133.33))
     assert layout.timings["core"].mhz == pytest.approx(400 / 3)
@@ -75,7 +75,7 @@ def test_an_interleaved_core_for_the_ulx3s(workspace, tmp_path):
     assert ".device LFE5U-85F" in configuration
     assert "EHXPLLL" in configuration
     with pytest.raises(FlowError, match="no Fmax for the 125 MHz core clock"):
-        bitstream.read_timing(layout.products, {"core": 125, "link": 25})
+        bitstream.read_timing(build.chip, layout.products, {"core": 125, "link": 25})
 
 
 def test_a_netlist_that_gives_other_digests_is_refused(workspace, monkeypatch):
@@ -94,9 +94,10 @@ def test_a_design_that_does_not_fit_is_refused(workspace, tmp_path):
 def test_an_ecp5_12f_is_not_filled_beyond_its_data_sheet(workspace):
     variant = Variant.parse("halfsiphash-1-1-interleaved-bare")
     build = BoardBuild(variant, Board.load("ulx3s-12f"), workspace.runner())
-    assert (build.board.device.luts, build.board.device.brams) == (12_000, 32)
+    device = DEVICES["ecp5-12f"]
+    assert (device.luts, device.brams) == (12_000, 32)
     # A design of that size takes minutes to map, so the limit comes down to this one's cores.
-    with patch.dict(DEVICES, {"ecp5-12f": replace(build.board.device, luts=build.area().luts)}):
+    with patch.dict(DEVICES, {"ecp5-12f": replace(device, luts=build.area().counts["luts"])}):
         with pytest.raises(DoesNotFit, match=r"does not fit ulx3s-12f: it needs [\d,]+ LUTs"):
             build.route(build.clock_for(50))
 

@@ -7,9 +7,9 @@ from amaranth.lib import wiring
 from amaranth_src import Variant
 from boards import top
 from boards.board import Board
-from boards.pll import GOWIN_PLL
 from explore.export.board import check_netlist
 from explore.export.board_build import BoardBuild
+from flows.families import gowin
 from flows.plan import FlowError
 from flows.runner import Runner
 
@@ -50,7 +50,7 @@ def test_a_bitstream_meets_its_clocks_and_is_the_same_again(runner, tmp_path, mo
     assert fresh.pack(fresh.route(layout.clock)) == bitstream
     # One route serves every clock, so the dividers must reach the bitstream after it.
     assert build.pack(build.route(build.clock_for(27))) != bitstream
-    faster = next(setting for setting in GOWIN_PLL.settings(27) if setting.mhz > core.mhz)
+    faster = next(setting for setting in gowin.PLL.settings(27) if setting.mhz > core.mhz)
     with pytest.raises(FlowError, match=r"misses timing.*lower --clock"):
         build.pack(build.route(faster))
 
@@ -59,13 +59,13 @@ def test_a_bitstream_meets_its_clocks_and_is_the_same_again(runner, tmp_path, mo
 def test_a_netlist_with_block_ram_gives_right_digests(runner):
     variant = Variant.parse("halfsiphash-1-1-interleaved-bare")
     build = BoardBuild(variant, Board.load("tang-nano-9k"), runner)
-    assert build.area().brams
+    assert build.area().counts["brams"]
     assert check_netlist(build).startswith("right digests")
 
 
 def test_the_packer_finds_a_loop_filter_for_every_clock(monkeypatch):
     monkeypatch.setattr(gowin_pack, "device", "GW1N-9C", raising=False)
-    for mhz, dividers in GOWIN_PLL.settings(27):
+    for mhz, dividers in gowin.PLL.settings(27):
         _, current, _ = gowin_pack.calc_pll_pump(
             27 / (dividers["IDIV_SEL"] + 1), mhz * dividers["ODIV_SEL"]
         )

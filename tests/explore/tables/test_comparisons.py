@@ -3,13 +3,13 @@ from dataclasses import replace
 import pytest
 
 from amaranth_src import Variant
-from boards import DEVICES
 from db import Point
 from db.published import PUBLISHED
 from explore.results.estimates import calibration as estimate
 from explore.space import AXES
 from explore.tables import RECIPES, all_tables, build_table, published_points
 from explore.tables.ours import Counterpart
+from flows.devices import DEVICES
 
 WELTE = "siphash-2-4-unrolled-w64-x1-plain-host"
 

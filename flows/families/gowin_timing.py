@@ -9,7 +9,7 @@ from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from .plan import FlowError
+from .family import Clock
 
 #: Apicula's slowest delays for the GW1N-9C in grade C6/I5, in picoseconds.
 LUT_I3_PS = 626
@@ -27,12 +27,6 @@ SLOWEST = r"\(-?\d+:-?\d+:(-?\d+)\)"
 class Pin(NamedTuple):
     cell: str
     name: str
-
-
-class Clock(NamedTuple):
-    #: The type of the cell that drives it.
-    source: str
-    fmax_mhz: float
 
 
 class TimingGraph:
@@ -74,7 +68,7 @@ class TimingGraph:
             if timed or constant or kind in EDGE_CELLS or pin.cell not in used_cells:
                 continue
             if not self._time_input(pin):
-                raise FlowError(f"nextpnr has no timing for the pin {pin.name} of a {kind}")
+                raise ValueError(f"nextpnr has no timing for the pin {pin.name} of a {kind}")
 
     def _time_output(self, pin: Pin) -> None:
         cell, kind = pin.cell, self._types[pin.cell]
@@ -125,7 +119,7 @@ class TimingGraph:
         try:
             order = list(TopologicalSorter(arcs).static_order())
         except CycleError:
-            raise FlowError("the routed design has a combinational loop") from None
+            raise ValueError("the routed design has a combinational loop") from None
         for pin in order:
             latest = arrivals[pin]
             for start, ps in arcs.get(pin, {}).items():

@@ -9,12 +9,11 @@ from amaranth import Cat, Module
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from boards import DEVICES
-from flows import gowin_timing, open_flow, rtlil
-from flows.families import FAMILIES
-from flows.gowin_timing import TimingGraph
+from flows import open_flow, rtlil
+from flows.devices import DEVICES
+from flows.families import FAMILIES, gowin_timing
+from flows.families.gowin_timing import TimingGraph
 from flows.harness import TimingHarness
-from flows.plan import FlowError
 from flows.ports import Ports
 
 chipdb = pytest.importorskip("apycula.chipdb")
@@ -72,7 +71,10 @@ def test_adders_and_lut_ram_count_as_the_luts_that_nextpnr_gives_them(synthesize
     harness_xors = 5 + 18 - 1
     chain_ends = used["ALU"] - area.cells["ALU"]
     assert chain_ends <= 2
-    assert (used["LUT4"], used["BSRAM"]) == (area.luts + harness_xors + chain_ends, area.brams)
+    assert (used["LUT4"], used["BSRAM"]) == (
+        area.counts["luts"] + harness_xors + chain_ends,
+        area.counts["brams"],
+    )
     capacity = {cell: int(count) for cell, _, count in lines}
     assert [capacity[c] for c in ("LUT4", "DFF", "BSRAM")] == [
         DEVICE.luts,
@@ -85,7 +87,7 @@ def test_the_fmax_has_the_paths_that_nextpnr_leaves_out(routed):
     (theirs,) = json.loads(routed.read("report.json"))["fmax"].values()
     (same_delays,) = TimingGraph(routed.read(open_flow.DELAYS).decode()).clocks()
     assert same_delays.fmax_mhz == pytest.approx(theirs["achieved"], rel=1e-5)
-    assert open_flow.read_fmax(routed) < 0.8 * theirs["achieved"]
+    assert open_flow.read_fmax(GOWIN, routed) < 0.8 * theirs["achieved"]
 
 
 def sdf(wires, **cells):
@@ -133,7 +135,8 @@ def wired(*pairs):
     ],
 )
 def test_each_untimed_pin_gets_its_delay(wires, cells, ps):
-    assert gowin_timing.read_clocks(sdf(wires, **cells)) == [("IBUF", 1e6 / ps)]
+    (clock,) = gowin_timing.read_clocks(sdf(wires, **cells))
+    assert (clock.source, clock.fmax_mhz) == ("IBUF", 1e6 / ps)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +147,7 @@ def test_each_untimed_pin_gets_its_delay(wires, cells, ps):
     ],
 )
 def test_a_design_that_cannot_be_timed_gets_no_fmax(cell, loop, reason):
-    with pytest.raises(FlowError, match=reason):
+    with pytest.raises(ValueError, match=reason):
         gowin_timing.read_clocks(sdf(wired("a/Q g/I0", "g/F z/D", *loop), g=cell))
 
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from amaranth_src import ChoiceError, Variant
-from boards import DEVICES
 from explore import Design, Space, Workspace
 from explore.cli.commands import doctor
 from explore.export.board import export_board
 from explore.run.scheduler import Observer
 from explore.search.sweep import Sweep
+from flows.devices import DEVICES
 from flows.plan import Plan
 from flows.runner import Runner
 from flows.tools import TOOLS, ToolError
@@ -49,8 +49,10 @@ def test_nextpnr_takes_the_part_and_has_its_capacity(runner, target):
     )
     found = json.loads(runner.run(plan).read("report.json"))["utilization"]
     fabric = DEVICES[target.replace("12f", "25f")]
-    capacity = [found[cell]["available"] for cell in ("TRELLIS_COMB", "TRELLIS_FF", "DP16KD")]
-    assert capacity == [fabric.luts, fabric.ffs, fabric.brams]
+    capacity = [
+        found[cell]["available"] for cell in ("TRELLIS_COMB", "TRELLIS_FF", "DP16KD", "MULT18X18D")
+    ]
+    assert capacity == [fabric.luts, fabric.ffs, fabric.brams, fabric.dsps]
 
 
 def test_sizes_and_grades_share_one_synthesis(runner, tmp_path):

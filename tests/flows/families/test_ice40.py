@@ -7,8 +7,8 @@ from amaranth import Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from boards import DEVICES
 from flows import open_flow, rtlil
+from flows.devices import DEVICES
 from flows.families import FAMILIES
 from flows.harness import TimingHarness
 from flows.ports import Ports
@@ -44,7 +44,7 @@ def test_carries_count_as_the_logic_cells_that_nextpnr_gives_them(runner, target
 
     lone_carries = int(re.search(r"(\d+) LCs used as CARRY only", routed.log)[1])
     assert lone_carries == 16
-    assert (area.luts, area.ffs) == (len(design.total) + lone_carries, 17)
-    assert open_flow.read_fmax(routed) > 0
+    assert (area.counts["luts"], area.counts["ffs"]) == (len(design.total) + lone_carries, 17)
+    assert open_flow.read_fmax(ICE40, routed) > 0
     for cell, capacity in (("LC", device.luts), ("RAM", device.brams)):
         assert re.search(rf"ICESTORM_{cell}: +\d+/ *{capacity} ", routed.log)

@@ -7,28 +7,7 @@ from amaranth import ClockDomain, ClockSignal, Module
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
-CELLS = ("SP", "SPX9", "SDPB", "SDPX9B", "DPB", "DPX9B")
 ADDRESS_BITS = 14
-
-
-def as_model(cell: Mapping[str, Any], grounded: set[int]) -> tuple[int, dict[str, Any]] | None:
-    """The width and the pins of a netlist's cell as a `GowinRam`, if it is in that one mode.
-
-    `grounded` has the nets that are tied low.
-    """
-    parameters, pins = cell["parameters"], cell["connections"]
-    if cell["type"].startswith("SP") or parameters["BIT_WIDTH_0"] != parameters["BIT_WIDTH_1"]:
-        return None
-    zeros = [value for name, value in parameters.items() if name.startswith(("INIT", "READ_MODE"))]
-    zeros += [pins.get(pin, ()) for pin in ("WREB", "RESETB", "BLKSELA", "BLKSELB")]
-    if any(bit != "0" and bit not in grounded for bits in zeros for bit in bits):
-        return None
-    width = int(parameters["BIT_WIDTH_0"], 2)
-    return width, {name: pins[name] for name in ("CLKA", "CLKB", "CEA", "CEB", "ADA", "ADB")} | {
-        "WREA": pins.get("WREA", ["1"]),
-        "DI": (pins.get("DI") or pins["DIA"])[:width],
-        "DO": (pins.get("DO") or pins["DOB"])[:width],
-    }
 
 
 class GowinRam(wiring.Component):
@@ -38,6 +17,26 @@ class GowinRam(wiring.Component):
         controls = dict.fromkeys(("CLKA", "CLKB", "CEA", "CEB", "WREA"), In(1))
         addresses = dict.fromkeys(("ADA", "ADB"), In(ADDRESS_BITS))
         super().__init__(controls | addresses | {"DI": In(width), "DO": Out(width)})
+
+    @staticmethod
+    def match(cell: Mapping[str, Any], cells: Mapping[str, Any]) -> tuple[int, Any] | None:
+        """The width and the connections of a netlist's cell, if it is in the modelled mode."""
+        parameters, pins = cell["parameters"], cell["connections"]
+        if cell["type"].startswith("SP") or parameters["BIT_WIDTH_0"] != parameters["BIT_WIDTH_1"]:
+            return None
+        low = {"0", *(c["connections"]["G"][0] for c in cells.values() if c["type"] == "GND")}
+        zeros = [
+            bits for name, bits in parameters.items() if name.startswith(("INIT", "READ_MODE"))
+        ]
+        zeros += [pins.get(pin, ()) for pin in ("WREB", "RESETB", "BLKSELA", "BLKSELB")]
+        if not all(map(low.issuperset, zeros)):
+            return None
+        width = int(parameters["BIT_WIDTH_0"], 2)
+        return width, {pin: pins[pin] for pin in ("CLKA", "CLKB", "CEA", "CEB", "ADA", "ADB")} | {
+            "WREA": pins.get("WREA", ["1"]),
+            "DI": (pins.get("DI") or pins["DIA"])[:width],
+            "DO": (pins.get("DO") or pins["DOB"])[:width],
+        }
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()

@@ -14,17 +14,6 @@ BUSES = {"AD": In(ADDRESS_BITS), "DI": In(18), "CS": In(3), "DO": Out(18)}
 CONTROLS = ("CLK", "CE", "OCE", "WE", "RST")
 
 
-def modelled_width(cell: Mapping[str, Any]) -> int | None:
-    """The width of a netlist's cell, if it is in the one mode that `Dp16kd` has."""
-    parameters, pins = cell["parameters"], cell["connections"]
-    width = parameters.get("DATA_WIDTH_A", "0")
-    mode = {f"DATA_WIDTH_{port}": width for port in "AB"}
-    mode |= {f"REGMODE_{port}": "OUTREG" for port in "AB"}
-    low = ["WEB", "RSTB", *(f"CS{port}{bit}" for port in "AB" for bit in range(3))]
-    modelled = parameters == mode and all(pins.get(pin) == ["0"] for pin in low)
-    return int(width, 2) if modelled else None
-
-
 class Dp16kd(wiring.Component):
     """Port A writes, and port B reads through its output register.
 
@@ -37,6 +26,17 @@ class Dp16kd(wiring.Component):
         for name, bus in BUSES.items():
             members |= {f"{name}{p}{bit}": bus.flow(1) for p in "AB" for bit in range(bus.shape)}
         super().__init__(members)
+
+    @staticmethod
+    def match(cell: Mapping[str, Any], cells: Mapping[str, Any]) -> tuple[int, Any] | None:
+        """The width and the connections of a netlist's cell, if it is in the modelled mode."""
+        parameters, pins = cell["parameters"], cell["connections"]
+        width = parameters.get("DATA_WIDTH_A", "0")
+        mode = {f"DATA_WIDTH_{port}": width for port in "AB"}
+        mode |= {f"REGMODE_{port}": "OUTREG" for port in "AB"}
+        low = ["WEB", "RSTB", *(f"CS{port}{bit}" for port in "AB" for bit in range(3))]
+        modelled = parameters == mode and all(pins.get(pin) == ["0"] for pin in low)
+        return (int(width, 2), pins) if modelled else None
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()

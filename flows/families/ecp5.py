@@ -1,0 +1,140 @@
+"""Lattice ECP5."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ..tool import yowasp
+from .family import BITSTREAM, CONSTRAINTS, LAYOUT, Bitstream, Chip, Device, Family, Footprint, Pins
+from .pll import Pll, Setting
+
+#: A part by our name or by Lattice's. Neither its package nor a UM's SERDES changes a figure.
+SPELLING = re.compile(r"(?:ecp5|lfe5)(?:um?)?(-?5g)?-(\d\d)[fk]?(?:-(5g|\d)(?:[bmt]g\d{3}[ci]?)?)?")
+PART = re.compile(r"LFE5(U|UM|UM5G)-(12|25|45|85)F-(\d)([BM]G)(\d{3})C?")
+
+
+def _nextpnr_options(part: str) -> tuple[str, ...]:
+    if not (match := PART.fullmatch(part)):
+        raise ValueError(f"nextpnr does not know the part {part}")
+    series, size, speed, package, balls = match.groups()
+    device = f"--{size}k" if series == "U" else f"--{series.lower()}-{size}k"
+    return device, "--package", {"BG": "CABGA", "MG": "CSFBGA"}[package] + balls, "--speed", speed
+
+
+def _grades(size: int, *, balls: int, luts: int, **blocks: Any) -> Iterator[tuple[str, Device]]:
+    """One size in each speed grade. The slowest has no suffix, and ECP5-5G counts as a grade."""
+    parts = {f"-{speed}": f"LFE5U-{size}F-{speed}BG{balls}C" for speed in "678"}
+    if size > 12:
+        parts["-5g"] = f"LFE5UM5G-{size}F-8BG381C"
+    for grade, part in parts.items():
+        options = _nextpnr_options(part)
+        device = Device(
+            part=part, family="ecp5", nextpnr_options=options, luts=luts, ffs=luts, **blocks
+        )
+        yield f"ecp5-{size}f{grade}".removesuffix("-6"), device
+
+
+def _standard_name(text: str) -> str:
+    if match := SPELLING.fullmatch(text):
+        is_5g, size, grade = match.groups()
+        if not is_5g or grade in (None, "8"):
+            return f"ecp5-{size}f-{'5g' if is_5g else grade or 6}".removesuffix("-6")
+    return text
+
+
+def _pll_settings(oscillator_mhz: float) -> Iterator[Setting]:
+    for reference in range(1, 129):
+        if not 3.125 <= oscillator_mhz / reference <= 400:
+            continue
+        for feedback in range(1, 81):
+            mhz = oscillator_mhz * feedback / reference
+            if 10 <= mhz <= 400:
+                output = round(600 / mhz)  # the middle of the VCO's 400 to 800 MHz
+                dividers = {"CLKI_DIV": reference, "CLKFB_DIV": feedback, "CLKOP_DIV": output}
+                yield Setting(mhz, dividers | {"CLKOP_CPHASE": output // 2})
+
+
+PLL = Pll(
+    cell="EHXPLLL",
+    candidates=_pll_settings,
+    inputs={"CLKI": "pin", "CLKFB": "core_clock"},
+    outputs={"CLKOP": "core_clock", "LOCK": "locked"},
+    tied=dict.fromkeys(("RST", "STDBY", "PHASESEL0", "PHASESEL1", "PLLWAKESYNC", "ENCLKOP"), 0)
+    | dict.fromkeys(("PHASEDIR", "PHASESTEP", "PHASELOADREG"), 1),
+    parameters={"FEEDBK_PATH": "CLKOP", "CLKOP_ENABLE": "ENABLED", "OUTDIVIDER_MUXA": "DIVA"}
+    | dict.fromkeys(("PLLRST_ENA", "INTFB_WAKE", "STDBY_ENABLE", "DPHASE_SOURCE"), "DISABLED"),
+    attributes={
+        "ICP_CURRENT": "12",
+        "LPF_RESISTOR": "8",
+        "MFG_ENABLE_FILTEROPAMP": "1",
+        "MFG_GMCREF_SEL": "2",
+    },
+)
+
+
+def _chip(platform: Any, oscillator_pin: str) -> Chip | None:
+    if getattr(platform, "family", None) != "ecp5":
+        return None
+    part = f"{platform.device}-{platform.speed}{platform.package}"
+    return Chip("ecp5", part, _nextpnr_options(part), PLL)
+
+
+def _lpf(pins: Pins, clock: str, mhz: float) -> Iterator[str]:
+    for port, (pin, attributes) in pins.items():
+        yield f'LOCATE COMP "{port}" SITE "{pin}";'
+        if attributes:
+            settings = " ".join(f"{name}={value}" for name, value in attributes.items())
+            yield f'IOBUF PORT "{port}" {settings};'
+    yield f'FREQUENCY PORT "{clock}" {mhz} MHZ;'
+
+
+FAMILY = Family(
+    title="ECP5",
+    sources=(__name__,),
+    devices=dict(
+        [
+            *_grades(85, balls=381, luts=83_640, brams=208, dsps=156),
+            *_grades(45, balls=381, luts=43_848, brams=108, dsps=72),
+            *_grades(25, balls=256, luts=24_288, brams=56, dsps=28),
+            # nextpnr gives the 12F all of the 25F's fabric, but Lattice promises only this much.
+            *_grades(12, balls=256, luts=12_000, brams=32, dsps=28),
+        ]
+    ),
+    standard_name=_standard_name,
+    other_targets="an ECP5 with -7, -8 or -5g for its grade",
+    synthesis="synth_ecp5",
+    cells={
+        "LUT4": Footprint(luts=1),
+        "CCU2C": Footprint(luts=2),
+        # Two slices hold the bits and a third the write port.
+        "TRELLIS_DPR16X4": Footprint(luts=6),
+        "PFUMX": Footprint(),
+        "L6MUX21": Footprint(),
+        "TRELLIS_FF": Footprint(ffs=1),
+        "DP16KD": Footprint(brams=1),
+        "PDPW16KD": Footprint(brams=1),
+        "MULT18X18D": Footprint(dsps=1),
+    },
+    carry_models=(
+        "read_verilog -defer +/lattice/common_sim.vh",
+        "read_verilog -defer +/lattice/ccu2c_sim.vh",
+    ),
+    tools={
+        "nextpnr-ecp5": yowasp("nextpnr-ecp5", override="EXPLORE_NEXTPNR_ECP5"),
+        "ecppack": yowasp("nextpnr-ecp5", "ecppack"),
+    },
+    router="nextpnr-ecp5",
+    spreading=("--placer", "static"),
+    bitstream=Bitstream(
+        chip=_chip,
+        constraints=_lpf,
+        options=("--lpf", CONSTRAINTS, "--textcfg", LAYOUT),
+        packer=("ecppack", "--compress", LAYOUT, BITSTREAM),
+        suffix=".bit",
+        netlist_models=(
+            "read_verilog -defer -DNO_INCLUDES +/lattice/common_sim.vh",
+            "read_verilog -defer +/lattice/ccu2c_sim.vh",
+        ),
+        ram_model="flows.families.ecp5_ram:Dp16kd",
+    ),
+)
