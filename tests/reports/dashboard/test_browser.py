@@ -196,10 +196,10 @@ def test_reload_back_and_a_sent_address_give_the_same_view(page):
         controls = "all => all.map(one => [one.value, one.checked])"
         return (
             page.eval_on_selector_all("input, select", controls),
-            page.locator(
-                "[aria-pressed=true], .goal, #rows tr, #details:visible"
-            ).all_text_contents(),
-            {name: mark["at"] for name, mark in plotted(page).items()},
+            page.locator("[aria-pressed=true], .goal, #rows tr").all_text_contents(),
+            page.locator("#details:visible").all_text_contents(),
+            page.evaluate("document.getElementById('trade-off-plot').layout.xaxis.range"),
+            {name: (mark["x"], mark["y"]) for name, mark in plotted(page).items()},
         )
 
     first = view()
