@@ -13,6 +13,11 @@ def prefixes(variant: Variant) -> list[str]:
     return [f"core{index}_" for index in range(variant.cores)] if variant.cores > 1 else [""]
 
 
+def has_key_registers(variant: Variant) -> bool:
+    """Whether the key is written over AXI4-Lite."""
+    return bool(variant.bus == "axi" and variant.keying == "register")
+
+
 def core_ports(variant: Variant) -> dict[str, tuple[bool, int]]:
     """Whether each port of one core is an input, and its width. AXI4-Lite is not listed."""
     traits = variant.traits

@@ -10,10 +10,11 @@ from amaranth.lib.wiring import In, Out
 
 from .bus.ingress import Ingress
 from .bus.key_ram import KeyRam
+from .bus.key_register import KeyRegister
 from .bus.register_map import address_bits
 from .bus.registers import Registers, axi_lite
 from .parts.reset import ResetReplacer
-from .ports import core_ports, prefixes
+from .ports import core_ports, has_key_registers, prefixes
 
 if TYPE_CHECKING:
     from .variant import Variant
@@ -71,9 +72,8 @@ def _core(variant: Variant, ports: dict[str, Value]) -> Module:
             m.d.comb += beat["size" if traits.counts_bytes else "key"].eq(ports[name])
 
     if variant.bus == "axi":
-        key_bits = traits.key_bits if variant.keying == "register" and not traits.key_in_ram else 0
         m.submodules.registers = registers = Registers(
-            key_bits=key_bits, digest_bits=traits.digest_bits, address_bits=address_bits(traits)
+            digest_bits=traits.digest_bits, address_bits=address_bits(traits)
         )
         for name, member in registers.bus.signature.members.items():
             inner, outer = getattr(registers.bus, name), ports[f"s_axi_{name}"]
@@ -83,17 +83,24 @@ def _core(variant: Variant, ports: dict[str, Value]) -> Module:
             registers.digest.eq(digests.payload.data),
             registers.error.eq(ports["error"]),
         ]
-        if key_bits:
-            m.d.comb += beat.key.eq(registers.key)
-        if traits.key_in_ram:
-            m.submodules.key_ram = key_ram = KeyRam(traits, registers)
-            wiring.connect(m, key_ram.reader, engine.keys)
-            m.d.comb += ports["error"].eq(ingress.error | key_ram.error)
-        # Either reset reaches the engine a cycle late, from one flip-flop.
+        # Either reset reaches the engine a cycle late, from one flip-flop. So does the lack of a
+        # key, which thus adds no logic to the streams.
         resetting = Signal(init=1)
-        m.d.sync += resetting.eq(registers.soft_reset)
+        m.d.sync += resetting.eq(registers.soft_reset | registers.needs_key)
         with m.If(resetting):
             m.d.comb += [ports[name].eq(0) for name in ("s_axis_tready", "m_axis_tvalid", "error")]
+        if has_key_registers(variant):
+            m.submodules.key_store = store = (KeyRam if traits.key_in_ram else KeyRegister)(
+                key_bits=traits.key_bits, address_bits=address_bits(traits)
+            )
+            wiring.connect(m, registers.write, store.write)
+            m.d.comb += [store.clear.eq(registers.clear), registers.needs_key.eq(~store.loaded)]
+            with m.If(store.error):
+                m.d.comb += ports["error"].eq(1)
+            if traits.key_in_ram:
+                wiring.connect(m, store.reader, engine.keys)
+            else:
+                m.d.comb += beat.key.eq(store.key)
         ingress, engine = (ResetReplacer(resetting)(part) for part in (ingress, engine))
     m.submodules.ingress = ingress
     m.submodules.engine = engine

@@ -11,6 +11,10 @@ DIGEST_REST = 0x28
 #: A key that is kept in RAM is here, and not at `KEY`.
 LONG_KEY = 0x40
 
+#: The bits of `STATUS`.
+STATUS_ERROR = 0b01
+STATUS_NEEDS_KEY = 0b10
+
 
 def address_bits(traits: Traits) -> int:
     return 8 if traits.key_in_ram or traits.digest_bits > 256 else 6

@@ -36,25 +36,32 @@ def axi_lite(address_bits: int) -> wiring.Signature:
     )
 
 
-class Registers(wiring.Component):
-    """The key, soft reset, digest count, last digest and status.
+def write_port(address_bits: int) -> wiring.Signature:
+    """A register write. It stands for three cycles: unannounced, `decoding`, and `accepting`."""
+    widths = {"address": address_bits, "data": 32, "strobes": 4, "decoding": 1, "accepting": 1}
+    return wiring.Signature({name: Out(width) for name, width in widths.items()})
 
-    The key cannot be read. Writing its last word commits all of it, from the cycle after that
-    write's handshake. `digest` is mirrored when it is `leaving`, and reading the mirror's first
-    word latches the rest. Other addresses read as zero and ignore writes.
+
+class Registers(wiring.Component):
+    """The soft reset, digest count, last digest and status.
+
+    `digest` is mirrored when it is `leaving`, and reading the mirror's first word latches the
+    rest. Other addresses read as zero. Every write is passed on as `write`, and `clear` is high
+    for one cycle when the soft reset is set.
     """
 
-    def __init__(self, *, key_bits: int, digest_bits: int, address_bits: int) -> None:
-        self._key_bits = key_bits
+    def __init__(self, *, digest_bits: int, address_bits: int) -> None:
         super().__init__(
             {
                 "bus": Out(axi_lite(address_bits)),
+                "write": Out(write_port(address_bits)),
                 "soft_reset": Out(1),
+                "clear": Out(1),
                 "leaving": In(1),
                 "digest": In(digest_bits),
                 "error": In(1),
+                "needs_key": In(1),
             }
-            | ({"key": Out(key_bits)} if key_bits else {})
         )
 
     def elaborate(self, platform: Any) -> Module:
@@ -65,30 +72,21 @@ class Registers(wiring.Component):
 
     def _writes(self, m: Module) -> None:
         bus = self.bus
-        request = _handshake(m, bus.awvalid & bus.wvalid, bus.awready, bus.bvalid, bus.bready)
-        m.d.comb += bus.wready.eq(bus.awready)
-        lanes = delayed(m, bus.wstrb, name="lanes")
-
-        def strobes(offset: int) -> Any:
-            selected = request & _decoded(m, bus.awaddr, offset)
-            return delayed(m, selected.replicate(4) & lanes, name=f"write_{offset:02x}", reset=True)
-
-        def store(register: Any, enables: Any) -> None:
-            for lane, enable in enumerate(enables):
-                with m.If(enable):
-                    m.d.sync += register.word_select(lane, 8).eq(bus.wdata.word_select(lane, 8))
-
-        with m.If(strobes(offsets.SOFT_RESET)[0]):
+        request = _handshake(
+            m, "write", bus.awvalid & bus.wvalid, bus.awready, bus.bvalid, bus.bready
+        )
+        m.d.comb += [
+            bus.wready.eq(bus.awready),
+            self.write.address.eq(bus.awaddr),
+            self.write.data.eq(bus.wdata),
+            self.write.strobes.eq(bus.wstrb),
+            self.write.decoding.eq(request),
+            self.write.accepting.eq(bus.awready),
+        ]
+        selected = request & _decoded(m, bus.awaddr, offsets.SOFT_RESET) & bus.wstrb[0]
+        with m.If(delayed(m, selected, name="write_soft_reset", reset=True)):
             m.d.sync += self.soft_reset.eq(bus.wdata[0])
-        if self._key_bits:
-            staged = Signal(self._key_bits - 32)
-            for index in range(len(staged) // 32):
-                store(staged.word_select(index, 32), strobes(offsets.KEY + 4 * index))
-            last = offsets.KEY + len(staged) // 8
-            store(self.key[-32:], strobes(last))
-            commit = request & _decoded(m, bus.awaddr, last) & lanes.any()
-            with m.If(delayed(m, commit, name="commit", reset=True)):
-                m.d.sync += self.key[:-32].eq(staged)
+            m.d.comb += self.clear.eq(bus.wdata[0])
 
     def _reads(self, m: Module) -> None:
         bus = self.bus
@@ -103,10 +101,10 @@ class Registers(wiring.Component):
         readable = {
             offsets.SOFT_RESET: self.soft_reset,
             offsets.COUNT: count,
-            offsets.STATUS: self.error,
+            offsets.STATUS: Cat(self.error, self.needs_key),
             first: mirror[:32],
         } | latched
-        request = _handshake(m, bus.arvalid, bus.arready, bus.rvalid, bus.rready)
+        request = _handshake(m, "read", bus.arvalid, bus.arready, bus.rvalid, bus.rready)
         selected = {
             offset: delayed(
                 m, request & _decoded(m, bus.araddr, offset), name=f"read_{offset:02x}", reset=True
@@ -120,13 +118,15 @@ class Registers(wiring.Component):
             m.d.sync += Cat(latched.values()).eq(mirror[32:])
 
 
-def _handshake(m: Module, valid: Any, ready: Signal, answering: Signal, answered: Any) -> Signal:
+def _handshake(
+    m: Module, name: str, valid: Any, ready: Signal, answering: Signal, answered: Any
+) -> Signal:
     """Take a request in three cycles, so that no path is long: see it, decode it, accept it.
 
     Gives the signal of the middle cycle.
     """
-    request = Signal()
-    busy = Signal()
+    request = Signal(name=f"{name}_request")
+    busy = Signal(name=f"{name}_busy")
     m.d.sync += [
         request.eq(valid & ~busy),
         busy.eq(Mux(busy, ~(answering & answered), valid)),

@@ -23,8 +23,8 @@ LAG = 2
 
 #: Four cycles in which the intermediate hash rotates once and the working variables reload. They
 #: overlap a block's last three rounds. With `adds`, a block ends and is added to the hash. With
-#: `restarts`, the hash goes to the digest register and the initial hash takes its place.
-TURN = data.StructLayout({"active": 1, "phase": 2, "adds": 1, "restarts": 1})
+#: `restarts`, the initial hash takes its place. With `emits`, it goes to the digest register.
+TURN = data.StructLayout({"active": 1, "phase": 2, "adds": 1, "restarts": 1, "emits": 1})
 
 
 def _sigma(x: Any, y: Any, z: Any, enable: Any) -> Any:
@@ -82,7 +82,7 @@ class Chain(wiring.Component):
         initial = looked_up(self._initial[::-1], turn.phase, WORD_BITS)
         with m.If(turn.active):
             stored = shift_register(m, entering, len(self._initial), "hash")
-        with m.If(delayed(m, early.active & early.restarts, name="emitting")):
+        with m.If(delayed(m, early.active & early.emits, name="emitting")):
             digest = shift_register(m, total, len(self._initial), "digest")
         m.d.comb += [
             entering.eq(Mux(turn.restarts, initial, total)),
@@ -122,7 +122,7 @@ class Chain(wiring.Component):
 class Compressor(wiring.Component):
     """Takes W + K of round 0 three cycles after a turn begins, and 0 in the cycle before.
 
-    `digest` has the words H0 to H7 from `LATENCY` cycles after the last of a turn that restarts.
+    `digest` has the words H0 to H7 from `LATENCY` cycles after the last of a turn that emits.
     """
 
     LATENCY = LAG + 2

@@ -71,6 +71,7 @@ class Sha256(BlockEngine):
                 turn.active.eq(turning),
                 turn.adds.eq(ending),
                 turn.restarts.eq(emit | blank),
+                turn.emits.eq(emit),
                 owed.eq(owed & taken),
             ]
         with m.Else():

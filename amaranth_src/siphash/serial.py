@@ -89,11 +89,11 @@ class Serial(Engine):
             with m.If(running.emit[-1]):
                 m.d.sync += self.digests.payload.id.eq(running.id)
 
-        self._collect(m, platform, emit, *self._state(m, platform, load, mark, key, word))
+        digest = self._collect(m, platform, emit, *self._state(m, platform, load, mark, key, word))
         with m.If(self.digests.ready):
             m.d.sync += self.digests.valid.eq(0)
         with m.If(emit[-1] & last_slice):
-            m.d.sync += self.digests.valid.eq(1)
+            m.d.sync += [self.digests.valid.eq(1), self.digests.payload.data.eq(digest)]
         return m
 
     def _state(
@@ -153,24 +153,32 @@ class Serial(Engine):
             for initial, marks in zip(model.initial, (0, to_b, to_c, 0), strict=True)
         ]
 
-    def _collect(self, m: Module, platform: Any, emit: Any, *slices: Any) -> None:
+    def _collect(self, m: Module, platform: Any, emit: Any, *slices: Any) -> Any:
+        """Gathers the digest, and gives it in the cycle of its last slice.
+
+        Until then these registers hold slices of the state, so they must not drive the port. A
+        second register costs no LUT, where masking the port would cost one for each bit.
+        """
         s, t, new_b, new_d = slices
         bits, half = self._bits, self._model.word_bits // 2
-        digest = Signal.like(self.digests.payload.data, reset_less=True)
-        m.d.comb += self.digests.payload.data.eq(digest)
+        words = []
         for index, flag in enumerate(emit):
-            word = digest.word_select(index, 2 * half)
-            with m.If(flag):
-                if self._model.squeezed == (1, 3):
-                    m.d.sync += word.eq(Cat(word[bits:], new_b ^ new_d))
-                    continue
+            word = Signal(2 * half, name=f"gathered_{index}", reset_less=True)
+            if self._model.squeezed == (1, 3):
+                shifted = Cat(word[bits:], new_b ^ new_d)
+            else:
                 # `s` belongs to the other half of the word, so each half is filled twice.
                 rest = lut_level(m, platform, _xor, t, new_b, new_d, name=f"rest_{index}")
                 low, high = word[:half], word[half:]
-                m.d.sync += [
-                    low.eq(Cat(low[bits:], Mux(self._slice[-1], low[:bits] ^ s, rest))),
-                    high.eq(Cat(high[bits:], Mux(self._slice[-1], high[:bits] ^ rest, s))),
-                ]
+                shifted = Cat(
+                    Cat(low[bits:], Mux(self._slice[-1], low[:bits] ^ s, rest)),
+                    Cat(high[bits:], Mux(self._slice[-1], high[:bits] ^ rest, s)),
+                )
+            shifted = named(m, shifted, f"shifted_{index}")
+            with m.If(flag):
+                m.d.sync += word.eq(shifted)
+            words.append(word)
+        return Cat(*words[:-1], shifted)
 
     def _sum(self, m: Module, x: Signal, y: Signal, name: str) -> Any:
         carry = Signal(name=f"{name}_carry")

@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In
 from amaranth_src import Variant
 from amaranth_src.bus import register_map
 from amaranth_src.bus.registers import axi_lite
-from amaranth_src.ports import core_ports
+from amaranth_src.ports import core_ports, has_key_registers
 
 #: Each interface's bus definition in Vivado, by the start of its ports' names.
 BUSES = {"s_axis": "axis", "m_axis": "axis", "s_axi": "aximm"}
@@ -51,8 +51,7 @@ def ports_of(variant: Variant) -> list[Port]:
 
 def key_offsets(variant: Variant) -> list[int]:
     """Where the key's 32-bit words are written, if it is in registers."""
-    in_registers = variant.bus == "axi" and variant.keying == "register"
-    key_bytes = variant.traits.key_bits // 8 * in_registers
+    key_bytes = variant.traits.key_bits // 8 * has_key_registers(variant)
     first = register_map.key_offset(variant.traits)
     return list(range(first, first + key_bytes, 4))
 
@@ -70,6 +69,7 @@ def registers_of(variant: Variant) -> list[Register]:
         )
         for word, offset in enumerate(register_map.digest_offsets(variant.traits.digest_bits))
     ]
+    status = "Bit 0: the error port" + (". Bit 1: the core waits for a key" if keys else "")
     control = [
         Register(
             "SOFT_RESET",
@@ -78,6 +78,6 @@ def registers_of(variant: Variant) -> list[Register]:
             "While bit 0 is 1, messages are dropped and the error is cleared",
         ),
         Register("COUNT", register_map.COUNT, "read", "Digests that have left, modulo 2^32"),
-        Register("STATUS", register_map.STATUS, "read", "Bit 0: a beat broke a stream rule"),
+        Register("STATUS", register_map.STATUS, "read", status),
     ]
     return sorted(keys + digests + control, key=lambda register: register.offset)

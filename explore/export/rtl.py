@@ -7,6 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from amaranth_src import Variant
+from amaranth_src.bus import register_map
 from amaranth_src.parts.family import Primitives
 from amaranth_src.ports import prefixes
 from db import Run
@@ -115,6 +116,7 @@ class Bundle:
             buses=interface.BUSES,
             ports={port.name: port for port in interface.ports_of(variant)},
             registers=interface.registers_of(variant),
+            register_map=register_map,
             key_words=len(interface.key_offsets(variant)),
             **more,
         )

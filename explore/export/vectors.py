@@ -51,7 +51,12 @@ def steps_for(variant: Variant) -> list[Step]:
         for n in random.sample(STALLED_LENGTHS, len(STALLED_LENGTHS))
     )
     first_key, key = bytes(range(key_bytes)), random.randbytes(key_bytes)
+    waiting = [
+        Step(Action.DRAIN),
+        Step(Action.READ, register_map.STATUS_NEEDS_KEY, register_map.STATUS),
+    ]
     steps = [
+        *(waiting if key_offsets(variant) else []),
         *_set_key(variant, first_key),
         *_exchange(variant, first_key, counting),
         Step(Action.STALL),

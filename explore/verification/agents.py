@@ -4,6 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from random import Random
 
+from amaranth_src.ports import has_key_registers
+
 from . import lite
 from .beats import Beat, Message
 from .bench import Agent, Mismatch, Pins
@@ -16,12 +18,15 @@ class CoreTester:
         self.pins = pins
         self.random = random
         self.variant = pins.bench.variant
-        self.has_key_register = self.variant.bus == "axi" and self.variant.keying == "register"
+        self.has_key_register = has_key_registers(self.variant)
         self._key_bytes = self.variant.traits.key_bits // 8
+        #: Whether `receive` checks the idle output too. Until then it may show power-up contents.
+        self.watches_idle_output = False
+        self._digest_words = {0}
         self.after_reset()
 
     def after_reset(self) -> None:
-        self.key = bytes(self._key_bytes)
+        self.key = b""
         self.count = 0
         self.last_digest = 0
         self.forget_messages()
@@ -71,9 +76,15 @@ class CoreTester:
                 raise Mismatch("a digest changed or vanished while it was stalled")
             if pins["error"]:
                 raise Mismatch("the error bit rose on a legal stream")
+            if self.watches_idle_output and not offered and not self.shows_only_digests():
+                raise Mismatch("m_axis_tdata shows something other than digests while it is idle")
             self._held = None if ready else offered
             if offered and ready:
                 self._check(*offered)
+
+    def shows_only_digests(self) -> bool:
+        """Whether each word of `m_axis_tdata` is zero or from the digest of a whole message."""
+        return self._digest_words.issuperset(self._words(self.pins["m_axis_tdata"]))
 
     def write_keys(self, count: int = 1) -> Agent:
         for _ in range(count * self.has_key_register):
@@ -87,6 +98,9 @@ class CoreTester:
         for port in JUNK_PORTS:
             self.pins[port] = self.random.getrandbits(max(128, 8 * self.variant.beat_bytes))
 
+    def _words(self, digest: int) -> list[int]:
+        return [digest >> low & 0xFFFFFFFF for low in range(0, self.variant.traits.digest_bits, 32)]
+
     def _lane(self, message_id: int) -> int:
         return message_id if self.variant.traits.source_interleaves else 0
 
@@ -97,8 +111,9 @@ class CoreTester:
             self._keys[message] = key
         if beat.last:
             digest = self.variant.compute(self._keys.pop(message), message.content)
-            entry = message, int.from_bytes(digest, "little")
-            self._expected[self._lane(message.id)].append(entry)
+            expected = int.from_bytes(digest, "little")
+            self._expected[self._lane(message.id)].append((message, expected))
+            self._digest_words.update(self._words(expected))
 
     def _check(self, digest: int, message_id: int) -> None:
         self.pins.bench.transferred()

@@ -5,8 +5,9 @@ from itertools import chain, repeat
 from random import Random
 
 from amaranth_src.bus import register_map
+from amaranth_src.ports import has_key_registers
 
-from . import lite
+from . import key_checks, lite
 from .agents import CoreTester
 from .beats import Beat, Message, beats_of, schedule
 from .bench import Agent, Bench, Mismatch
@@ -16,6 +17,8 @@ LENGTHS = (*range(65), 255, 256, 257)
 FLOOD = 300
 #: Cycles to watch for a digest that should not come.
 QUIET = 100
+#: Floods that overwrite every place of the deepest output queue.
+FLOODS_PER_LAP = 8
 
 
 class Checks:
@@ -30,10 +33,13 @@ class Checks:
     def run(self) -> list[str]:
         """The names of the checks that ran. Raises `Mismatch` at the first that fails."""
         traits = self._variant.traits
+        keyed = has_key_registers(self._variant)
         checks: dict[str, tuple[Callable[[], None], object]] = {
             "one reset from random contents, then every length back to back": (self._lengths, True),
             "random stalls, junk between beats, and keys that change": (self._stalls, True),
             "an output that stalls until the input stops": (self._flood, True),
+            "an idle output that shows no state": (self._idle_output, True),
+            "keys that are written in part": (self._partial_keys, keyed),
             "a message longer than the buffer": (self._overflow, traits.buffer_bytes),
             "registers and soft reset": (self._registers, self._variant.bus == "axi"),
             "a reset in the middle of traffic": (self._reset_in_traffic, True),
@@ -48,9 +54,7 @@ class Checks:
         return names
 
     def _lengths(self) -> None:
-        self._reset()
-        self._traffic(LENGTHS[:1])  # with the key that reset leaves
-        self._bench.run(tester.write_keys() for tester in self._testers)
+        self._reset(check_waiting=True)
         self._traffic((*LENGTHS, *self._around_blocks()))
 
     def _stalls(self) -> None:
@@ -64,13 +68,33 @@ class Checks:
         count = FLOOD if self._variant.traits.lanes > 1 or self._variant.length else FLOOD // 6
         self._traffic(self._random.choices(range(10), k=count), asleep=1000)
 
+    def _idle_output(self) -> None:
+        """Overwrites the output's power-up contents, and watches it in all later traffic."""
+        for _ in range(FLOODS_PER_LAP):
+            if not all(tester.shows_only_digests() for tester in self._testers):
+                self._flood()
+        for tester in self._testers:
+            tester.watches_idle_output = True
+        self._traffic(LENGTHS[::8], gaps=0.5, stalls=0.5)
+
+    def _partial_keys(self) -> None:
+        for writes in key_checks.partial_keys(self._variant.traits):
+            self._bench.run(tester.write_keys() for tester in self._testers)
+            self._bench.run(key_checks.refuses_key(tester, writes) for tester in self._testers)
+            self._traffic(LENGTHS[:1])
+        if not self._variant.traits.key_in_ram:
+            self._bench.run(map(key_checks.write_key_bytewise, self._testers))
+            self._traffic(LENGTHS[:1])
+
     def _overflow(self) -> None:
         size = self._variant.traits.buffer_bytes
         self._traffic((5, size + size // 3, *range(0, 800, 8), 1), gaps=0.05, stalls=0.2)
 
     def _reset_in_traffic(self) -> None:
+        if has_key_registers(self._variant):
+            self._bench.run(map(key_checks.stage_key, self._testers))
         self._interrupt_traffic()
-        self._reset()
+        self._reset(check_waiting=True)
         self._traffic(LENGTHS[:20], gaps=0.1, stalls=0.1)
 
     def _registers(self) -> None:
@@ -82,6 +106,8 @@ class Checks:
         self._bench.run(self._read_back(tester) for tester in self._testers)
 
     def _breaches(self) -> None:
+        for tester in self._testers:
+            tester.watches_idle_output = False  # the model has no digest for an illegal message
         for beats in self._illegal_streams():
             for tester in self._testers:
                 self._reset()
@@ -146,10 +172,16 @@ class Checks:
 
         self._bench.run(map(exchange, self._testers), [t.receive() for t in self._testers])
 
-    def _reset(self) -> None:
+    def _reset(self, *, check_waiting: bool = False) -> None:
+        """Leaves each core with a key."""
         self._bench.reset()
         for tester in self._testers:
             tester.after_reset()
+        if check_waiting and has_key_registers(self._variant):
+            beat = next(self._beats([8]))
+            self._bench.run(key_checks.waits_for_key(tester, beat) for tester in self._testers)
+        else:
+            self._bench.run(tester.write_keys() for tester in self._testers)
 
     def _soft_reset(self, tester: CoreTester) -> Agent:
         pins = tester.pins

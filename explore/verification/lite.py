@@ -4,6 +4,8 @@ from amaranth_src.bus import register_map
 
 from .bench import Agent, Pins
 
+WHOLE_WORD = 0b1111
+
 
 def _transfer(pins: Pins, ours: str, theirs: str) -> Agent:
     """Raise our half of a handshake until the core raises its half."""
@@ -14,11 +16,11 @@ def _transfer(pins: Pins, ours: str, theirs: str) -> Agent:
     pins[f"s_axi_{ours}"] = 0
 
 
-def send_write(pins: Pins, offset: int, value: int) -> Agent:
+def send_write(pins: Pins, offset: int, value: int, strobes: int = WHOLE_WORD) -> Agent:
     """Ends in the cycle in which the core takes the write; `write_response` must follow."""
     pins["s_axi_awaddr"] = offset
     pins["s_axi_wdata"] = value
-    pins["s_axi_wstrb"] = 0b1111
+    pins["s_axi_wstrb"] = strobes
     pins["s_axi_awvalid"] = 1
     yield from _transfer(pins, "wvalid", "wready")  # the registers take both channels together
     pins["s_axi_awvalid"] = 0
@@ -28,9 +30,14 @@ def write_response(pins: Pins) -> Agent:
     yield from _transfer(pins, "bready", "bvalid")
 
 
-def write(pins: Pins, offset: int, value: int) -> Agent:
-    yield from send_write(pins, offset, value)
+def write(pins: Pins, offset: int, value: int, strobes: int = WHOLE_WORD) -> Agent:
+    yield from send_write(pins, offset, value, strobes)
     yield from write_response(pins)
+
+
+def soft_reset(pins: Pins) -> Agent:
+    for level in (1, 0):
+        yield from write(pins, register_map.SOFT_RESET, level)
 
 
 def send_key(pins: Pins, key: bytes) -> Agent:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from amaranth_src.ports import has_key_registers
+
 from . import lite
 from .beats import Beat, Message
 from .bench import Agent, Bench, Mismatch
@@ -26,7 +28,7 @@ def start(bench: Bench, key: bytes) -> None:
         yield from lite.send_key(pins, key)
         yield from lite.write_response(pins)
 
-    if bench.variant.bus == "axi" and bench.variant.keying == "register":
+    if has_key_registers(bench.variant):
         bench.run([write_key()])
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
-from amaranth import Module, Signal, Value
+from amaranth import Module, Mux, Signal, Value
 
 from ...algorithm import Traits
 from ...streams import Engine
@@ -71,5 +71,7 @@ class Core(Engine, ABC):
         taken = self.offer_digests(m, claim=self.take, message_id=self.block.id, complete=complete)
         m.d.comb += self.opened.eq(taken)
         m.d.sync += self.restart.eq(self.digests.valid & self.digests.ready)
-        m.d.comb += self.digests.payload.data.eq(self.datapath(m, platform))
+        # At other times the datapath's output is its state.
+        digest = self.datapath(m, platform)
+        m.d.comb += self.digests.payload.data.eq(Mux(self.digests.valid, digest, 0))
         return m

@@ -81,6 +81,7 @@ def test_keys_and_directions_change_under_blocks_in_flight(bench):
     tester = CoreTester(bench.cores[0], random)
     blocks = (Message(random.randbytes(16), n % 16) for n in range(600))
     bench.reset()
+    bench.run([tester.write_keys()])
     sender = tester.send(schedule(bench.variant, blocks), gaps=0.7)
     bench.run([sender, tester.write_keys(30)], [tester.receive()])
     assert tester.count > 590

@@ -113,7 +113,8 @@ def test_the_form_with_carry_cells_passes_in_verilator(export, run):
         (".s_axis_tid(s_axis_tid)", ".s_axis_tid(4'h0)", "for message 1"),
         (".m_axis_tready(m_axis_tready)", ".m_axis_tready(1'b1)", "for message"),
         (".s_axis_tvalid(s_axis_tvalid)", ".s_axis_tvalid(1'b0)", "hangs"),
-        (".s_axi_araddr(s_axi_araddr)", ".s_axi_araddr(6'h0)", "in register 18"),
+        (".s_axi_araddr(s_axi_araddr)", ".s_axi_araddr(6'h0)", "in register 20"),
+        (".s_axis_tready(s_axis_tready)", ".s_axis_tready()", "ready without a key"),
         (".rst(~aresetn)", ".rst(1'b0)", "step 0"),
     ],
 )

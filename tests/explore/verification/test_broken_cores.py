@@ -4,10 +4,14 @@ import pytest
 
 from amaranth_src import Variant, top
 from amaranth_src.bus.ingress import Ingress
+from amaranth_src.bus.key_ram import KeyRam
+from amaranth_src.bus.key_register import KeyRegister
 from amaranth_src.bus.registers import Registers
 from amaranth_src.parts import adder
+from amaranth_src.sha256.compressor import Chain
 from amaranth_src.siphash.looped import Looped
 from amaranth_src.siphash.sequencer import Sequencer
+from amaranth_src.siphash.serial import Serial
 from explore.verification.simulate import verify
 from tests.support import break_line
 
@@ -48,7 +52,7 @@ FAULTS = {
         "_core",
         'valid.eq(ports["s_axis_tvalid"])',
         'valid.eq(ports["s_axis_tvalid"] | beat.last & beat.keep.all())',
-        "wrong digest",
+        "digest",
     ),
     "a register has no reset": (
         Registers,
@@ -61,15 +65,71 @@ FAULTS = {
         Registers,
         "_reads",
         "offsets.COUNT: count,",
-        "offsets.COUNT: count, 0: self.key[:32],",
+        "offsets.COUNT: count, 0: delayed(m, bus.wdata, name='written'),",
         "register 0x00",
     ),
     "the key changes word by word": (
-        Registers,
-        "_writes",
-        'delayed(m, commit, name="commit", reset=True)',
-        "1",
+        KeyRegister,
+        "elaborate",
+        "m.If(commit):",
+        "m.If(commit | self.loaded & ~self.error & write.accepting):",
         "wrong digest",
+    ),
+    "staged words outlive a commit": (
+        KeyRegister,
+        "elaborate",
+        "[:-4].all()",
+        "[:-4].all() | self.loaded",
+        "partial key did not raise",
+    ),
+    "a refused key is used": (
+        KeyRegister,
+        "elaborate",
+        "m.If(commit):",
+        "m.If(commit | refuse & self.loaded):",
+        "wrong digest",
+    ),
+    "staged bytes can be overwritten": (
+        KeyRegister,
+        "elaborate",
+        '(delayed(m, clashes, name="clashes") & at_word).any()',
+        "Signal()",
+        "partial key did not raise",
+    ),
+    "staged words outlive a soft reset": (
+        KeyRegister,
+        "elaborate",
+        "refuse | self.clear",
+        "refuse",
+        "partial key did not raise",
+    ),
+    "strobes are ignored": (
+        KeyRegister,
+        "elaborate",
+        "m.If(enables[byte])",
+        "m.If(enables.word_select(byte // 4, 4).any())",
+        "wrong digest",
+    ),
+    "a message is accepted without a key": (
+        top,
+        "_core",
+        " | registers.needs_key",
+        "",
+        "before a key was committed",
+    ),
+    "the status hides the lack of a key": (
+        Registers,
+        "_reads",
+        "Cat(self.error, self.needs_key)",
+        "self.error",
+        "whether the core waits",
+    ),
+    "the idle output shows the state": (
+        Looped,
+        "_hold_digest",
+        "m.If(emit & ~repeating)",
+        "m.If(1)",
+        "while it is idle",
     ),
     "keep is not checked": (
         Ingress,
@@ -113,3 +173,27 @@ def test_a_wrong_carry_cell_is_caught(monkeypatch, runner, family, edit):
     assert verify(CORE, "verilator", runner, family=family)["failure"] is None
     break_line(monkeypatch, adder, *edit)
     assert "digest" in verify(CORE, "verilator", runner, family=family)["failure"]
+
+
+@pytest.mark.needs("verilator")
+@pytest.mark.parametrize(
+    ("name", "edit", "symptom"),
+    [
+        (
+            "halfsiphash-1-1-serial-depth8-bare",
+            (
+                Serial,
+                "elaborate",
+                "with m.If(emit[-1] & last_slice):\n        m.d.sync += [self.digests.valid.eq(1)",
+                "with m.If(emit[-1]):\n        m.d.sync += [self.digests.valid.eq(last_slice)",
+            ),
+            "while it is idle",
+        ),
+        ("sha256-plain", (Chain, "elaborate", "early.emits", "early.restarts"), "while it is idle"),
+        ("aes128", (KeyRam, "elaborate", "Signal(len(word))", "Signal.like(word)"), "partial key"),
+    ],
+    ids=["slices of a digest", "a hash that a reset cut short", "staged words outlive a reset"],
+)
+def test_a_leak_of_another_core_is_caught(monkeypatch, runner, name, edit, symptom):
+    break_line(monkeypatch, *edit)
+    assert symptom in verify(Variant.parse(name), "verilator", runner)["failure"]

@@ -139,11 +139,16 @@ class Core:
         self.reset()
 
     def reset(self):
-        self.key = self.staged = bytes(self.variant.traits.key_bits // 8)
+        self.key = self.staged = b""
         self.count, self.due, self.error = 0, None, 0
+
+    @property
+    def needs_key(self):
+        return bool(self.variant.traits.key_bits) and not self.key
 
     def take(self, content):
         board, traits = self.board, self.variant.traits
+        assert not self.needs_key
         if not traits.pads:
             assert content and len(content) % traits.word_bytes == 0
             unpadded = [content[:n] for n in range(len(content) - traits.word_bytes, len(content))]
@@ -173,17 +178,17 @@ class Core:
                 return self.count - 1
             return self.count
         if offset == register_map.STATUS:
-            return self.error
+            return self.error | register_map.STATUS_NEEDS_KEY * self.needs_key
         assert self.due is None
         start = 4 * self.digest_offsets.index(offset)
         return int.from_bytes(self.digest[start : start + 4], "little")
 
     def write(self, offset, value):
         self._check_awake()
-        assert offset < len(self.key)
-        self.staged = self.staged[:offset] + value.to_bytes(4, "little") + self.staged[offset + 4 :]
-        if offset == len(self.key) - 4:
-            self.key = self.staged
+        assert offset == len(self.staged) < self.variant.traits.key_bits // 8
+        self.staged += value.to_bytes(4, "little")
+        if 8 * len(self.staged) == self.variant.traits.key_bits:
+            self.key, self.staged = self.staged, b""
 
     def _check_awake(self):
         board = self.board
