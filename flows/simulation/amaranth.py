@@ -7,7 +7,8 @@ from random import Random
 from typing import Any
 
 from amaranth import sim
-from amaranth.hdl import Fragment, MemoryInstance
+from amaranth.hdl import Fragment, Signal, Value
+from amaranth.lib.memory import Memory
 
 from .packed import Packed
 
@@ -39,8 +40,8 @@ class AmaranthSimulator:
         self._open.close()
 
     async def _serve(self, context: Any) -> None:
-        for element, bits in self._storage:
-            context.set(element, self._random.getrandbits(bits))
+        for element in self._storage:
+            context.set(element, self._random.getrandbits(len(element)))
         while True:
             inputs, wake, limit = self._request
             context.set(self._top.inputs, inputs)
@@ -57,13 +58,28 @@ class AmaranthSimulator:
                     break
 
 
-def _storage(fragment: Any) -> Iterator[tuple[Any, int]]:
-    """Every register and RAM word, with its width. Amaranth has no public way to list them."""
-    if isinstance(fragment, MemoryInstance):
-        if fragment._write_ports:
-            rows = (fragment._data[address] for address in range(fragment._data.depth))
-            yield from ((row, len(row)) for row in rows)
-    elif "sync" in fragment.statements:
-        yield from ((signal, len(signal)) for signal in fragment.statements["sync"]._lhs_signals())
+def _storage(fragment: Fragment) -> Iterator[Value]:
+    """Every register and RAM word that a test bench can set."""
+    for origin in fragment.origins or ():
+        if isinstance(origin, Memory) and origin.write_ports:
+            yield from (Value.cast(origin.data[address]) for address in range(origin.depth))
+    clocked, wires = (
+        {id(signal): signal for signal in _targets(fragment.statements.get(domain, []))}
+        for domain in ("sync", "comb")
+    )
+    # The simulator refuses to set a signal of which any bit is a wire.
+    yield from (signal for identity, signal in clocked.items() if identity not in wires)
     for child, *_ in fragment.subfragments:
         yield from _storage(child)
+
+
+def _targets(node: object) -> Iterator[Signal]:
+    """The signals that statements assign, through switches, concatenations and slices."""
+    if isinstance(node, Signal):
+        yield node
+    elif isinstance(node, list | tuple):
+        for item in node:
+            yield from _targets(item)
+    elif node is not None:
+        for field in ("lhs", "cases", "parts", "value", "operands"):
+            yield from _targets(getattr(node, field, None))
