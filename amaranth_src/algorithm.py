@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
-if TYPE_CHECKING:
-    from .axes import Choice
-    from .variant import Variant
+from .axes import Choice
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +41,8 @@ class Traits:
     buffer_bytes: int = 0
     #: Whether it is so dense in wires or cells that a placer must be told to spread it out.
     congested: bool = False
+    #: Whether its adders are the device's own carry cells, where the family has them.
+    uses_carry_cells: bool = False
 
     @property
     def has_keep(self) -> bool:
@@ -67,15 +67,30 @@ class Model(Protocol):
         """The digest, as bytes in the order of the specification."""
 
 
+class VariantLike(Protocol):
+    """A `Variant` as the generators see it, which spares them an import of the catalogue."""
+
+    @property
+    def algorithm(self) -> Algorithm: ...
+
+    @property
+    def traits(self) -> Traits: ...
+
+    @property
+    def beat_bytes(self) -> int: ...
+
+    def __getattr__(self, axis: str) -> Any: ...
+
+
 class Algorithm(Protocol):
-    """An entry of the catalogue."""
+    """A hash function or cipher, with the choices, the model and the hardware of its cores."""
 
     def allowed(self, axis: str, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         """The values of `axis`, default first, given the axes before it; none if it has no part."""
 
-    def model(self, variant: Variant) -> Model: ...
+    def model(self, variant: VariantLike) -> Model: ...
 
-    def traits(self, variant: Variant) -> Traits: ...
+    def traits(self, variant: VariantLike) -> Traits: ...
 
-    def engine(self, variant: Variant) -> Any:
+    def engine(self, variant: VariantLike) -> Any:
         """A new `streams.Engine`."""

@@ -1,10 +1,7 @@
-"""The axes of the design space. Options, names, columns and filters all follow from `AXES`."""
+"""What an axis of the design space is, and the axes that any algorithm may have."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-from .catalogue import ALGORITHMS
-from .siphash.algorithm import ARCHITECTURES
 
 Choice = int | str
 
@@ -15,25 +12,23 @@ class ChoiceError(ValueError):
 
 @dataclass(frozen=True)
 class Axis:
-    """One parameter of a design.
-
-    `token` spells a value in a variant's name, where it appears if it is not the default or if
-    the axis is `always_named`. A sweep that does not give the axis takes `swept`, or else each
-    design's own default.
-
-    Designs that differ on an axis that `separates_fronts` do different work, and never share a
-    Pareto front. An axis that `is_implementation` only changes how a core is built, so `pick` may
-    vary it.
-    """
+    """One parameter of a design. Options, names, columns and filters all follow from it."""
 
     name: str
     help: str
     values: Sequence[Choice]
+    #: How a value is spelt in a variant's name.
     token: str = "{}"
+    #: Whether a name spells the default value too.
     always_named: bool = False
+    #: What a sweep covers if it is not given this axis; by default, each design's own default.
     swept: Sequence[Choice] = ()
+    #: Whether designs that differ here do different work, and so never share a Pareto front.
     separates_fronts: bool = False
+    #: Whether it only changes how a core is built, so that `pick` may vary it.
     is_implementation: bool = False
+    #: For an algorithm's own axis, the common axis that it precedes in a name.
+    before: str = "padding"
 
     @property
     def numeric(self) -> bool:
@@ -41,75 +36,28 @@ class Axis:
 
 
 def describe(values: Sequence[Choice]) -> str:
-    """List values as a user would type them."""
+    """The values as a user would type them."""
     if isinstance(values, range):
         return f"{values[0]}..{values[-1]}"
     return ", ".join(str(value) for value in values)
 
 
-ROUNDS = range(1, 9)
+FEED_HELP = "Whole messages in turn, interleaved by id, or one of a fixed length in each beat"
+CORES_HELP = "Cores, each with its own stream"
 
-# In the order of a variant's name. What an axis allows may depend on the axes before it.
-AXES = {
-    axis.name: axis
-    for axis in (
-        Axis(
-            "algo",
-            "Hash function or cipher",
-            tuple(ALGORITHMS),
-            always_named=True,
-            separates_fronts=True,
-        ),
-        Axis("c", "Compression rounds", ROUNDS, always_named=True, separates_fronts=True),
-        Axis("d", "Finalization rounds", ROUNDS, always_named=True, separates_fronts=True),
-        Axis(
-            "arch",
-            "Architecture",
-            tuple(ARCHITECTURES),
-            always_named=True,
-            swept=("iterative", "unrolled", "interleaved"),
-            is_implementation=True,
-        ),
-        Axis("width", "Input bits", (64, 32), "w{}", always_named=True, is_implementation=True),
-        Axis(
-            "cores",
-            "Cores, each with its own stream",
-            range(1, 17),
-            "x{}",
-            always_named=True,
-            is_implementation=True,
-        ),
-        Axis(
-            "length",
-            "Message bytes of a fixed-length core",
-            range(1, 65),
-            "len{}",
-            separates_fronts=True,
-        ),
-        Axis("digest", "Digest bits", (64, 128, 32), "digest{}", separates_fronts=True),
-        Axis("final", "Finalization hardware", ("shared", "pipelined"), is_implementation=True),
-        Axis(
-            "feed",
-            "Whole messages in turn, interleaved by id, or one of a fixed length in each beat",
-            ("packets", "lanes", "fixed"),
-            separates_fronts=True,
-        ),
-        Axis(
-            "depth",
-            "Clock cycles that one round takes",
-            (1, 2, 4, 8, 16, 32),
-            "depth{}",
-            is_implementation=True,
-        ),
-        Axis(
-            "adder",
-            "Inferred adders, or carry cells with the XOR folded in",
-            ("plain", "tuned"),
-            is_implementation=True,
-        ),
-        Axis("perm", "Datapath of the Perm components", ("check", "benes"), is_implementation=True),
-        Axis("padding", "Who pads the message", ("hardware", "host")),
-        Axis("keying", "Key from a register, or on TUSER", ("register", "message"), "{}key"),
-        Axis("bus", "With or without AXI4-Lite registers", ("axi", "bare")),
-    )
-}
+#: The axes of the streams and the bus, in the order of a variant's name.
+COMMON_AXES = (
+    Axis("width", "Input bits", (64, 32), "w{}", always_named=True, is_implementation=True),
+    Axis("cores", CORES_HELP, range(1, 17), "x{}", always_named=True, is_implementation=True),
+    Axis(
+        "length",
+        "Message bytes of a fixed-length core",
+        range(1, 65),
+        "len{}",
+        separates_fronts=True,
+    ),
+    Axis("feed", FEED_HELP, ("packets", "lanes", "fixed"), separates_fronts=True),
+    Axis("padding", "Who pads the message", ("hardware", "host")),
+    Axis("keying", "Key from a register, or on TUSER", ("register", "message"), "{}key"),
+    Axis("bus", "With or without AXI4-Lite registers", ("axi", "bare")),
+)

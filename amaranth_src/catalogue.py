@@ -1,46 +1,45 @@
-"""Every hash function that can be generated, by its `--algo` name."""
+"""Every algorithm that can be generated, and the axes that they have between them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Sequence
 from pkgutil import resolve_name
+from typing import NamedTuple
 
 from . import candidates
 from .algorithm import Algorithm
-from .sha3.algorithm import SHA3_256
-from .sha256.algorithm import SHA256
-from .siphash.algorithm import SipHashAlgorithm
+from .axes import COMMON_AXES, Axis
+from .parts.axes import ADDER, DEPTH
+from .siphash.axes import AXES as SIPHASH_AXES
+from .whirlpool.axes import PERM
 
 
-class Catalogue(Mapping[str, Algorithm]):
-    """An entry given as `module:name` is imported only when it is looked up."""
+class Entry(NamedTuple):
+    """An algorithm, as `module:name` in this package, and its axes beyond the common ones."""
 
-    def __init__(self, entries: Mapping[str, Algorithm | str]) -> None:
-        self._entries = dict(entries)
+    path: str
+    axes: Sequence[Axis] = ()
 
-    def __getitem__(self, name: str) -> Algorithm:
-        entry = self._entries[name]
-        if isinstance(entry, str):
-            loaded: Algorithm = resolve_name(entry)
-            entry = self._entries[name] = loaded
-        return entry
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._entries
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._entries)
-
-    def __len__(self) -> int:
-        return len(self._entries)
+    def load(self) -> Algorithm:
+        algorithm: Algorithm = resolve_name(f"{__package__}.{self.path}")
+        return algorithm
 
 
-ALGORITHMS = Catalogue(
-    {
-        "siphash": SipHashAlgorithm(word_bits=64),
-        "halfsiphash": SipHashAlgorithm(word_bits=32),
-        "sha256": SHA256,
-        "sha3-256": SHA3_256,
-        "aes128": f"{__package__}.aes128.algorithm:AES128",
-        "whirlpool": f"{__package__}.whirlpool.algorithm:WHIRLPOOL",
-        **candidates.ENTRIES,
-    }
+ALGORITHMS = {
+    "siphash": Entry("siphash.algorithm:SIPHASH", SIPHASH_AXES),
+    "halfsiphash": Entry("siphash.algorithm:HALFSIPHASH", SIPHASH_AXES),
+    "sha256": Entry("sha256.algorithm:SHA256", [ADDER]),
+    "sha3-256": Entry("sha3.algorithm:SHA3_256"),
+    "aes128": Entry("aes128.algorithm:AES128", [DEPTH]),
+    "whirlpool": Entry("whirlpool.algorithm:WHIRLPOOL", [PERM]),
+    **{name: Entry(path) for name, path in candidates.ENTRIES.items()},
+}
+
+ALGO = Axis(
+    "algo", "Hash function or cipher", tuple(ALGORITHMS), always_named=True, separates_fronts=True
 )
+OWN_AXES = [axis for entry in ALGORITHMS.values() for axis in entry.axes]
+#: In the order of a variant's name. What an axis allows may depend on the axes before it.
+AXES = {ALGO.name: ALGO} | {
+    axis.name: axis
+    for common in COMMON_AXES
+    for axis in (*(own for own in OWN_AXES if own.before == common.name), common)
+}

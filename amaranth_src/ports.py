@@ -1,24 +1,19 @@
 """The names and widths of a variant's stream ports."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from .variant import Variant
+from .algorithm import VariantLike
 
 
-def prefixes(variant: Variant) -> list[str]:
+def prefixes(variant: VariantLike) -> list[str]:
     """What each core's port names begin with."""
     return [f"core{index}_" for index in range(variant.cores)] if variant.cores > 1 else [""]
 
 
-def has_key_registers(variant: Variant) -> bool:
+def has_key_registers(variant: VariantLike) -> bool:
     """Whether the key is written over AXI4-Lite."""
     return bool(variant.bus == "axi" and variant.keying == "register")
 
 
-def core_ports(variant: Variant) -> dict[str, tuple[bool, int]]:
+def core_ports(variant: VariantLike) -> dict[str, tuple[bool, int]]:
     """Whether each port of one core is an input, and its width. AXI4-Lite is not listed."""
     traits = variant.traits
     inputs = {

@@ -1,13 +1,12 @@
 """A variant's top level: its cores side by side, with flat AXI port names."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from amaranth import Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from .algorithm import VariantLike
 from .bus.ingress import Ingress
 from .bus.key_ram import KeyRam
 from .bus.key_register import KeyRegister
@@ -16,14 +15,11 @@ from .bus.registers import Registers, axi_lite
 from .parts.reset import ResetReplacer
 from .ports import core_ports, has_key_registers, prefixes
 
-if TYPE_CHECKING:
-    from .variant import Variant
-
 
 class Top(wiring.Component):
     """Independent cores, each with the ports of `ports.core_ports`, on one clock and reset."""
 
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, variant: VariantLike) -> None:
         self._variant = variant
         members = {
             name: (In if is_input else Out)(bits)
@@ -45,7 +41,7 @@ class Top(wiring.Component):
         return m
 
 
-def _core(variant: Variant, ports: dict[str, Value]) -> Module:
+def _core(variant: VariantLike, ports: dict[str, Value]) -> Module:
     m = Module()
     traits = variant.traits
     ingress = Ingress(traits, variant.beat_bytes)

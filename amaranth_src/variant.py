@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from numbers import Integral
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from .algorithm import Algorithm, Model, Traits
-from .axes import AXES, Axis, Choice, ChoiceError, describe
-from .catalogue import ALGORITHMS
+from .axes import Axis, Choice, ChoiceError, describe
+from .catalogue import ALGORITHMS, AXES
 
 if TYPE_CHECKING:
     from .top import Top
@@ -26,19 +26,14 @@ class Variant:
     """
 
     axes: Mapping[str, Any]
-    name: str
 
     def __init__(self, **choices: Choice | None) -> None:
         if unknown := choices.keys() - AXES.keys():
             raise ChoiceError(f"no axis is called {min(unknown)}; there are {', '.join(AXES)}")
         axes: dict[str, Any] = {}
-        changed = set()
         for axis in AXES.values():
-            allowed = allowed_values(axis, axes)
-            value = axes[axis.name] = _choose(axis, choices.get(axis.name), allowed, axes)
-            if allowed and value != allowed[0]:
-                changed.add(axis.name)
-        vars(self).update(axes=MappingProxyType(axes), name=_name(axes, changed))
+            axes[axis.name] = _choose(axis, choices.get(axis.name), axes)
+        object.__setattr__(self, "axes", MappingProxyType(axes))
 
     @classmethod
     def parse(cls, name: str) -> Variant:
@@ -49,7 +44,10 @@ class Variant:
             raise ChoiceError(f"unknown variant {name!r}; names look like {EXAMPLE}")
         choices: dict[str, Choice] = {"algo": algo}
         for token in text.removeprefix(algo).split("-")[1:]:
-            meanings = _meanings().get(token)
+            # A bare number fits several axes, and goes to the first that has no value yet.
+            meanings = [
+                (a.name, v) for a in AXES.values() for v in a.values if a.token.format(v) == token
+            ]
             if not meanings:
                 raise ChoiceError(
                     f"unknown variant {name!r}: {token!r} is no option; names look like {EXAMPLE}"
@@ -58,8 +56,10 @@ class Variant:
             if not unused:
                 raise ChoiceError(f"variant {name!r} gives --{meanings[-1][0]} twice")
             choices.update(unused[:1])
-        if ("c" in choices) != ("d" in choices):
-            raise ChoiceError(f"variant {name!r} must give both c and d, as in {EXAMPLE}")
+        numbers = [a.name for a in ALGORITHMS[algo].axes if a.numeric and a.token == "{}"]
+        if len({axis in choices for axis in numbers}) > 1:
+            both = " and ".join(numbers)
+            raise ChoiceError(f"variant {name!r} must give both {both}, as in {EXAMPLE}")
         return cls(**choices)
 
     def replace(self, **choices: Choice | None) -> Variant:
@@ -70,21 +70,34 @@ class Variant:
         """
         axes: dict[str, Any] = {}
         for axis in AXES.values():
-            allowed = allowed_values(axis, axes)
-            if allowed and self.axes[axis.name] not in allowed_values(axis, self.axes)[:1]:
+            if allowed_values(axis, axes) and not self._has_default(axis):
                 choices.setdefault(axis.name, self.axes[axis.name])
-            axes[axis.name] = _choose(axis, choices.get(axis.name), allowed, axes)
+            axes[axis.name] = _choose(axis, choices.get(axis.name), axes)
         return Variant(**choices)
 
+    def _has_default(self, axis: Axis) -> bool:
+        return bool(self.axes[axis.name] == _choose(axis, None, self.axes))
+
     @cached_property
+    def name(self) -> str:
+        # An algorithm with no always-named axis of its own spells no default: sha256 has no x1.
+        in_full = any(axis.always_named for axis in ALGORITHMS[self.algo].axes)
+        return "-".join(
+            axis.token.format(value)
+            for axis, value in zip(AXES.values(), self.axes.values(), strict=True)
+            if value is not None
+            and ((in_full and axis.always_named) or not self._has_default(axis))
+        )
+
+    @property
     def single_core(self) -> Variant:
-        return self if self.cores == 1 else self.replace(cores=1)
+        return self.replace(cores=1)
 
     @property
     def algorithm(self) -> Algorithm:
-        return ALGORITHMS[self.algo]
+        return ALGORITHMS[self.algo].load()
 
-    @cached_property
+    @property
     def model(self) -> Model:
         return self.algorithm.model(self)
 
@@ -139,22 +152,12 @@ class Variant:
         return self.name
 
 
-def _name(axes: dict[str, Any], changed: set[str]) -> str:
-    # A reference core has no choice of architecture, and spells out none of its defaults.
-    always = {axis.name for axis in AXES.values() if axis.always_named and axes["arch"]}
-    spelt = {"algo"} | always | changed
-    return "-".join(
-        AXES[name].token.format(value)
-        for name, value in axes.items()
-        if name in spelt and value is not None
-    )
-
-
 def allowed_values(axis: Axis, earlier: Mapping[str, Any]) -> Sequence[Choice]:
     """The values that `axis` may take after the `earlier` axes, default first."""
     if axis.name in ("algo", "cores"):
         return axis.values
-    values = ALGORITHMS[earlier["algo"]].allowed(axis.name, earlier)
+    values = ALGORITHMS[earlier["algo"]].load().allowed(axis.name, earlier)
+    # The bus wraps any engine, so an algorithm names its values only to narrow them.
     return axis.values if axis.name == "bus" and not values else values
 
 
@@ -163,26 +166,30 @@ def _is_among(value: object, values: Sequence[Choice]) -> bool:
     return isinstance(value, Integral | str) and not isinstance(value, bool) and value in values
 
 
-def _choose(axis: Axis, value: object, allowed: Sequence[Choice], earlier: dict[str, Any]) -> Any:
-    """The item of `allowed` that `value` asks for, which for `None` is the default."""
+def _choose(axis: Axis, value: object, earlier: Mapping[str, Any]) -> Any:
+    """The allowed value that `value` asks for, which for `None` is the default."""
+    allowed = allowed_values(axis, earlier)
     if value is None:
         return allowed[0] if allowed else None
     if not _is_among(value, allowed):
-        raise ChoiceError(refusal(axis, value, allowed, earlier))
+        raise ChoiceError(_refusal(axis, value, allowed, earlier))
     return allowed[allowed.index(value)]
 
 
-def refusal(axis: Axis, value: object, allowed: Sequence[Choice], earlier: dict[str, Any]) -> str:
+def _refusal(
+    axis: Axis, value: object, allowed: Sequence[Choice], earlier: Mapping[str, Any]
+) -> str:
     if not _is_among(value, axis.values) or not earlier:
         return f"--{axis.name} takes {describe(axis.values)}, not {value!r}"
-    design = " ".join(earlier[name] for name in ("arch", "algo") if earlier.get(name))
+    words = [v for name, v in earlier.items() if AXES[name].always_named and isinstance(v, str)]
+    design = " ".join(reversed(words))  # as in "unrolled siphash"
     if not allowed:
         return f"--{axis.name} does not apply to {design}"
     return f"{design} takes --{axis.name} {describe(allowed)} here, not {value}"
 
 
 def combinations(requested: Mapping[str, Sequence[Choice]]) -> Iterator[Variant | ChoiceError]:
-    """Each point of a requested space: a variant, or why there is none.
+    """Each point of a requested space: a variant, or the reason why there is none.
 
     An axis that has no part in a design does not multiply it.
     """
@@ -205,16 +212,6 @@ def _walk(
         if _is_among(value, allowed):
             yield from _walk(later, requested, {**earlier, axis.name: value})
             continue
-        error = ChoiceError(refusal(axis, value, allowed, earlier))
+        error = ChoiceError(_refusal(axis, value, allowed, earlier))
         for _ in _walk(later, requested, {**earlier, axis.name: allowed[0]}):
             yield error
-
-
-@cache
-def _meanings() -> dict[str, list[tuple[str, Choice]]]:
-    """What each token of a name can stand for; a bare number is c first and then d."""
-    meanings: dict[str, list[tuple[str, Choice]]] = {}
-    for axis in AXES.values():
-        for value in axis.values:
-            meanings.setdefault(axis.token.format(value), []).append((axis.name, value))
-    return meanings

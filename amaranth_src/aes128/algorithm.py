@@ -1,16 +1,11 @@
 """AES-128's entry in the catalogue. A message is one block, and its digest is the other text."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..algorithm import Traits
+from ..algorithm import Traits, VariantLike
+from ..axes import Choice
 from .model import BLOCK_BYTES, KEY_BYTES, Aes128
-
-if TYPE_CHECKING:
-    from ..axes import Choice
-    from ..variant import Variant
 
 ALLOWED: dict[str, Sequence[Choice]] = {
     "length": (BLOCK_BYTES,),
@@ -25,10 +20,10 @@ class AesAlgorithm:
     def allowed(self, axis: str, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         return ALLOWED.get(axis, ())
 
-    def model(self, variant: Variant) -> Aes128:
+    def model(self, variant: VariantLike) -> Aes128:
         return Aes128()
 
-    def traits(self, variant: Variant) -> Traits:
+    def traits(self, variant: VariantLike) -> Traits:
         return Traits(
             word_bytes=BLOCK_BYTES,
             block_bytes=BLOCK_BYTES,
@@ -43,7 +38,7 @@ class AesAlgorithm:
             lanes=variant.depth,
         )
 
-    def engine(self, variant: Variant) -> Any:
+    def engine(self, variant: VariantLike) -> Any:
         from .engine import Aes
 
         return Aes(variant.traits, depth=variant.depth)

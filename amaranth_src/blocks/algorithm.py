@@ -1,19 +1,14 @@
 """A block hash as an entry of the catalogue."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..algorithm import Traits
+from ..algorithm import Traits, VariantLike
+from ..axes import Choice
 from .padding import Padding
-
-if TYPE_CHECKING:
-    from ..axes import Choice
-    from ..variant import Variant
 
 
 @dataclass(frozen=True)
@@ -52,10 +47,10 @@ class BlockAlgorithm:
         values = {"feed": ("packets",), "adder": self.adders, "padding": ("hardware", "host")}
         return values.get(axis, ())
 
-    def model(self, variant: Variant) -> HashlibModel:
+    def model(self, variant: VariantLike) -> HashlibModel:
         return self.software
 
-    def traits(self, variant: Variant) -> Traits:
+    def traits(self, variant: VariantLike) -> Traits:
         return Traits(
             word_bytes=self.word_bytes,
             block_bytes=self.software.padding.block_bytes,
@@ -65,7 +60,8 @@ class BlockAlgorithm:
             rough_cells=self.rough_cells,
             pads=variant.padding == "hardware",
             congested=self.congested,
+            uses_carry_cells=variant.adder == "tuned",
         )
 
-    def engine(self, variant: Variant) -> Any:
+    def engine(self, variant: VariantLike) -> Any:
         return resolve_name(self.engine_class)(variant, self.software.padding)

@@ -1,24 +1,18 @@
 """A block hash's engine, with its loader."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from amaranth import Module
 from amaranth.lib import wiring
 
+from ..algorithm import VariantLike
 from ..streams import Engine
 from .loader import Loader
 from .padding import Padding
-
-if TYPE_CHECKING:
-    from ..variant import Variant
 
 
 class BlockEngine(Engine):
     """An engine that loads the next block while it compresses one, and holds one digest."""
 
-    def __init__(self, variant: Variant, padding: Padding) -> None:
+    def __init__(self, variant: VariantLike, padding: Padding) -> None:
         super().__init__(variant.traits)
         self.variant = variant
         self._padding = padding

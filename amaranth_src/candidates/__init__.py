@@ -7,7 +7,7 @@ Each module here is one `--algo`, with `-` for `_`, and defines `CANDIDATE`. Wha
 from pkgutil import iter_modules
 
 ENTRIES = {
-    module.name.replace("_", "-"): f"{__name__}.{module.name}:CANDIDATE"
+    module.name.replace("_", "-"): f"candidates.{module.name}:CANDIDATE"
     for module in iter_modules(__path__)
     if not module.ispkg
 }

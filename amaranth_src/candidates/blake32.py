@@ -7,8 +7,8 @@ from amaranth import Module, Mux, Value
 
 from ..blocks.padding import Padding
 from ..parts.registers import delayed
+from ..parts.sha2 import INITIAL_HASH
 from ..parts.table import looked_up
-from ..sha256.algorithm import INITIAL_HASH
 from .common.candidate import Block, Candidate
 from .common.core import Core
 from .common.counter import bit_counter, bit_counts

@@ -8,9 +8,9 @@ from typing import Any
 from amaranth import Module, Value
 
 from ..blocks.padding import filled
+from ..parts.keccak import LANE_BITS, ROTATIONS, ROUND_CONSTANTS, ROUNDS, STATE_BITS, moved
+from ..parts.keccak_round import chi, round_without_iota
 from ..parts.table import looked_up
-from ..sha3.algorithm import LANE_BITS, ROTATIONS, ROUND_CONSTANTS, ROUNDS, STATE_BITS, moved
-from ..sha3.round import chi, round_without_iota
 from .common.candidate import Block, Candidate
 from .common.core import Core
 from .common.words import Wires, Words

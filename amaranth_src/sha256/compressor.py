@@ -13,9 +13,9 @@ from amaranth.lib.wiring import In, Out
 
 from ..parts.lut import lut_level
 from ..parts.registers import delayed
+from ..parts.sha2 import INITIAL_HASH, WORD_BITS
 from ..parts.shift_register import shift_register
 from ..parts.table import looked_up
-from .algorithm import INITIAL_HASH, WORD_BITS
 from .words import added, register
 
 LAG = 2

@@ -8,7 +8,7 @@ from ..blocks.engine import BlockEngine
 from ..blocks.loader import byte_swapped
 from ..parts.ram import LutRam
 from ..parts.registers import delayed, named
-from .algorithm import ROUNDS, WORD_BITS
+from ..parts.sha2 import ROUNDS, WORD_BITS
 from .compressor import TURN, Compressor
 from .scheduler import Scheduler
 

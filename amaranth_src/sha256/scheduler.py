@@ -7,9 +7,9 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..parts.registers import delayed
+from ..parts.sha2 import ROUND_CONSTANTS, ROUNDS, WORD_BITS
 from ..parts.shift_register import shift_register
 from ..parts.table import looked_up
-from .algorithm import ROUND_CONSTANTS, ROUNDS, WORD_BITS
 from .words import added, register
 
 

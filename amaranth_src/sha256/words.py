@@ -5,7 +5,7 @@ from typing import Any
 from amaranth import Module, Signal, Value
 
 from ..parts.adder import XorAdder
-from .algorithm import WORD_BITS
+from ..parts.sha2 import WORD_BITS
 
 
 def register(name: str) -> Signal:

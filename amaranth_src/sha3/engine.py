@@ -5,11 +5,11 @@ from typing import Any
 from amaranth import Cat, Module, Mux, Signal
 
 from ..blocks.engine import BlockEngine
+from ..parts.keccak import LANE_BITS, ROUND_CONSTANTS, ROUNDS, STATE_BITS
+from ..parts.keccak_round import round_without_iota
 from ..parts.registers import delayed, named
 from ..parts.shift_register import shift_register
 from ..parts.table import looked_up
-from .algorithm import LANE_BITS, ROUND_CONSTANTS, ROUNDS, STATE_BITS
-from .round import round_without_iota
 
 LEAD = 2
 

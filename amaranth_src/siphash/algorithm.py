@@ -1,56 +1,19 @@
-"""The SipHash part of the design space: which architectures exist and what each one allows."""
-
-from __future__ import annotations
+"""The entries of SipHash and HalfSipHash in the catalogue."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..algorithm import Traits
+from ..algorithm import Traits, VariantLike
+from ..axes import Choice
+from .axes import ARCHITECTURES, ROUNDS
 from .model import SipHash
-
-if TYPE_CHECKING:
-    from ..axes import Choice
-    from ..variant import Variant
 
 #: The packet front end keeps every lane busy with messages up to this long: an Ethernet frame.
 BUFFERED_MESSAGE_BYTES = 1536
 #: The deepest buffer that ECP5's blocks make without an output multiplexer.
 MAX_BUFFER_WORDS = 16384
-
-
-@dataclass(frozen=True, kw_only=True)
-class Architecture:
-    """An engine, as `module:class` in this package, and its axes' values with the default first."""
-
-    engine: str
-    final: tuple[str, ...] = ("shared", "pipelined")
-    feed: tuple[str, ...] = ("packets",)
-    depth: tuple[int, ...] = ()
-    adder: tuple[str, ...] = ("tuned", "plain")
-    padding: tuple[str, ...] = ("hardware", "host")
-    length: tuple[int, ...] = ()
-
-
-ARCHITECTURES = {
-    "iterative": Architecture(engine="looped:Looped", depth=(1, 2)),
-    "unrolled": Architecture(engine="looped:Looped", final=("pipelined", "shared")),
-    "interleaved": Architecture(
-        engine="interleaved:Interleaved", feed=("packets", "lanes"), depth=(2, 4, 8)
-    ),
-    "serial": Architecture(
-        engine="serial:Serial", final=("shared",), depth=(16, 8, 32), adder=("plain",)
-    ),
-    "pipeline": Architecture(
-        engine="pipeline:Pipeline",
-        final=("pipelined",),
-        feed=("fixed",),
-        depth=(2, 1, 4, 8),
-        padding=(),
-        length=(8, *range(1, 8), *range(9, 65)),
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -60,13 +23,13 @@ class SipHashAlgorithm:
     def allowed(self, axis: str, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         if axis in ("c", "d"):
             default = 2 if axis == "c" else 4
-            return (default, *(rounds for rounds in range(1, 9) if rounds != default))
+            return (default, *(rounds for rounds in ROUNDS if rounds != default))
         if axis == "arch":
             return tuple(ARCHITECTURES)
         arch = ARCHITECTURES[earlier["arch"]]
         match axis:
             case "width":
-                return () if arch.length else (64, 32)[self.word_bits == 32 :]
+                return () if arch.length else [bits for bits in (64, 32) if bits <= self.word_bits]
             case "digest":
                 return self.word_bits, 2 * self.word_bits
             case "keying":
@@ -83,7 +46,7 @@ class SipHashAlgorithm:
         whole_passes = axes["arch"] in ("unrolled", "interleaved")
         return bool(whole_passes and axes["digest"] > self.word_bits and axes["d"] % axes["c"])
 
-    def model(self, variant: Variant) -> SipHash:
+    def model(self, variant: VariantLike) -> SipHash:
         return SipHash(
             c=variant.c,
             d=variant.d,
@@ -91,7 +54,7 @@ class SipHashAlgorithm:
             digest_words=variant.digest // self.word_bits,
         )
 
-    def traits(self, variant: Variant) -> Traits:
+    def traits(self, variant: VariantLike) -> Traits:
         word_bytes = self.word_bits // 8
         # The ring has a stage for each cycle of its rounds, and one where words enter.
         lanes = variant.c * variant.depth + 1 if variant.arch == "interleaved" else 1
@@ -107,21 +70,26 @@ class SipHashAlgorithm:
             state_bits=4 * self.word_bits * lanes,
             pads=variant.padding != "host",
             rough_cells=self._rough_cells(variant),
-            # Of several cores this rich in flip-flops, the default placer scatters some.
+            # With several cores of so many flip-flops, the default placer scatters some of them.
             congested=lanes > 1 and variant.depth >= 4 and variant.cores > 1,
+            uses_carry_cells=variant.adder == "tuned",
             fixed_bytes=variant.length,
             lanes=lanes,
             source_interleaves=variant.feed == "lanes",
             buffer_bytes=buffer_words * word_bytes,
         )
 
-    def _rough_cells(self, variant: Variant) -> int:
+    def _rough_cells(self, variant: VariantLike) -> int:
         words = variant.length // (self.word_bits // 8) + 1 if variant.length else 1
         rounds = {"serial": 0, "iterative": 1}.get(variant.arch, variant.c * words)
         if variant.final == "pipelined":
             rounds += variant.d * variant.digest // self.word_bits
         return self.word_bits * (20 + rounds * (8 + 5 * (variant.depth or 1)))
 
-    def engine(self, variant: Variant) -> Any:
+    def engine(self, variant: VariantLike) -> Any:
         engine = resolve_name(f"{__package__}.{ARCHITECTURES[variant.arch].engine}")
         return engine(variant, self.model(variant))
+
+
+SIPHASH = SipHashAlgorithm(word_bits=64)
+HALFSIPHASH = SipHashAlgorithm(word_bits=32)

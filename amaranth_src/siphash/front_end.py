@@ -1,4 +1,4 @@
-"""Spreads an ordinary packet stream over the lanes of the ring."""
+"""The front end that spreads an ordinary packet stream over the lanes of the ring."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from ..algorithm import Traits
 from ..parts.ram import BlockRam, LutRam
 from ..parts.registers import delayed, delayed_fields
 from ..streams import word_layout
+from .ring import lane_signature
 
 #: Messages are numbered as they arrive; half of this range can be in the core at once.
 NUMBER_BITS = 7
@@ -18,25 +19,31 @@ WAITING_BITS = 4
 
 
 class FrontEnd(wiring.Component):
-    """Writes words into one circular buffer, from which each lane reads its own message.
+    """A circular buffer of words, from which each lane reads its own message.
 
     A message goes to the first vacant lane as soon as its first word is in, so one that is longer
-    than the buffer streams through it. Space is freed behind the `oldest` message whose digest has
-    not left. The `lane_` ports are those of `Ring`; the id there ends with the message's number.
+    than the buffer streams through it. It takes and gives a word in every cycle.
+
+    Members
+    -------
+    enable : In(1). No word is accepted while it is low.
+    oldest : In(NUMBER_BITS). The number of the next digest to leave. Space is freed behind it.
+    words : In(stream.Signature(word_layout(traits)))
+    lane : Out(lane_signature). The high bits of its word's id are the message's number.
     """
 
     def __init__(self, traits: Traits) -> None:
+        words = traits.buffer_bytes // traits.word_bytes
+        if words < 16 or words.bit_count() != 1:
+            raise ValueError(f"the buffer's words must be a power of two from 16, not {words}")
         self._traits = traits
-        self._address_bits = (traits.buffer_bytes // traits.word_bytes - 1).bit_length()
+        self._address_bits = words.bit_length() - 1
         super().__init__(
             {
                 "enable": In(1),
                 "oldest": In(NUMBER_BITS),
                 "words": In(stream.Signature(word_layout(traits))),
-                "lane_ready": In(1),
-                "lane_vacant": In(1),
-                "lane_take": Out(1),
-                "lane_word": Out(word_layout(traits, traits.id_bits + NUMBER_BITS)),
+                "lane": Out(lane_signature(word_layout(traits, traits.id_bits + NUMBER_BITS))),
             }
         )
 
@@ -45,6 +52,7 @@ class FrontEnd(wiring.Component):
         traits = self._traits
         # Positions have a bit more than addresses, to tell a full buffer from an empty one.
         head, tail = (Signal(self._address_bits + 1, name=name) for name in ("head", "tail"))
+        # These count the messages that have arrived, been given a lane, and entered the ring.
         arrived = Signal(NUMBER_BITS)
         assigned = Signal(NUMBER_BITS)
         started = Signal(WAITING_BITS + 1)
@@ -75,14 +83,14 @@ class FrontEnd(wiring.Component):
 
         # `ready` lags a word by five cycles, which these margins cover.
         nearly_full = Cat(
-            _nearly(delayed(m, (head - tail)[: len(head)], name="used")),
-            _nearly(delayed(m, (arrived - self.oldest)[:NUMBER_BITS], name="open")),
-            _nearly(delayed(m, (arrived - started)[: len(started)], name="queued")),
+            _nearly_full(delayed(m, (head - tail)[: len(head)], name="used")),
+            _nearly_full(delayed(m, (arrived - self.oldest)[:NUMBER_BITS], name="open")),
+            _nearly_full(delayed(m, (arrived - started)[: len(started)], name="queued")),
         )
         nearly_full = delayed(m, nearly_full, name="nearly_full")
         m.d.sync += self.words.ready.eq(self.enable & ~nearly_full.any())
 
-        # A cursor for each lane goes round beside the ring. Its next word is always being read.
+        # Each lane has a cursor, which goes round beside the ring and reads its next word ahead.
         layout = data.StructLayout(
             {"active": 1, "new": 1, "position": len(head), "id": traits.id_bits}
             | {"number": NUMBER_BITS}
@@ -98,14 +106,14 @@ class FrontEnd(wiring.Component):
             buffer.read_address.eq(reading.position),
             keys.read_address.eq(started),
             starts.read_address.eq(assigned),
-            self.lane_take.eq(offered & self.lane_ready),
-            _buffered(self.lane_word).eq(buffer.read_data),
-            self.lane_word.key.eq(keys.read_data),
-            self.lane_word.id.eq(Cat(cursor.id, cursor.number)),
+            self.lane.take.eq(offered & self.lane.ready),
+            _buffered(self.lane.word).eq(buffer.read_data),
+            self.lane.word.key.eq(keys.read_data),
+            self.lane.word.id.eq(Cat(cursor.id, cursor.number)),
         ]
 
         waiting = Signal()
-        assign = waiting & ~cursor.active & self.lane_vacant
+        assign = waiting & ~cursor.active & self.lane.vacant
         m.d.sync += waiting.eq((arrived != assigned) & ~assign)
         with m.If(assign):
             m.d.sync += assigned.eq(assigned + 1)
@@ -113,8 +121,8 @@ class FrontEnd(wiring.Component):
             m.d.sync += started.eq(started + 1)
         with m.If(cursor.active):
             m.d.comb += [
-                after.active.eq(~(self.lane_take & self.lane_word.last)),
-                after.position.eq(Mux(self.lane_take, following, cursor.position)),
+                after.active.eq(~(self.lane.take & self.lane.word.last)),
+                after.position.eq(Mux(self.lane.take, following, cursor.position)),
                 after.id.eq(cursor.id),
                 after.number.eq(cursor.number),
             ]
@@ -150,6 +158,6 @@ def _buffered(word: Any) -> Any:
     return Cat(word[name] for name in ("data", "size", "last") if name in word.shape().members)
 
 
-def _nearly(used: Signal) -> Any:
+def _nearly_full(used: Signal) -> Any:
     """Whether fewer than nine of `2 ** (len(used) - 1)` places are free."""
     return used[-1] | used[3:-1].all()

@@ -1,12 +1,11 @@
 """The `interleaved` architecture: the ring behind either of its feeds."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from amaranth import Module, Signal
 from amaranth.lib import wiring
 
+from ..algorithm import VariantLike
 from ..parts.digest_queue import DigestQueue
 from ..parts.reorder import ReorderBuffer
 from ..streams import Engine, word_layout
@@ -14,18 +13,16 @@ from .front_end import NUMBER_BITS, FrontEnd
 from .model import SipHash
 from .ring import Ring
 
-if TYPE_CHECKING:
-    from ..variant import Variant
-
 
 class Interleaved(Engine):
-    """One word a cycle over all lanes, and one in `lanes` cycles for a message alone.
+    """An engine that takes a word in every cycle, but only every `lanes` cycles of one message.
 
     With `--feed lanes` a word's id is its lane, and it waits for that lane's turn. With
-    `--feed packets` a front end spreads whole messages over the lanes.
+    `--feed packets` a front end spreads whole messages over the lanes. Latency is that of `Ring`,
+    and a few cycles for the feed.
     """
 
-    def __init__(self, variant: Variant, model: SipHash) -> None:
+    def __init__(self, variant: VariantLike, model: SipHash) -> None:
         super().__init__(variant.traits)
         self._variant = variant
         self._model = model
@@ -41,10 +38,8 @@ class Interleaved(Engine):
             shared=variant.final == "shared",
             tuned=variant.adder == "tuned",
         )
-        if traits.source_interleaves:
-            m.submodules.output = output = self._feed_lanes(m, ring)
-        else:
-            m.submodules.output = output = self._feed_packets(m, ring)
+        feed = self._feed_lanes if traits.source_interleaves else self._feed_packets
+        m.submodules.output = output = feed(m, ring)
         m.d.comb += [
             output.write.eq(ring.write),
             output.arrival.data.eq(ring.digest),
@@ -53,7 +48,7 @@ class Interleaved(Engine):
         wiring.connect(m, output.digests, wiring.flipped(self.digests))
         return m
 
-    def _feed_lanes(self, m: Module, ring: Ring) -> Any:
+    def _feed_lanes(self, m: Module, ring: Ring) -> DigestQueue:
         queue = DigestQueue(
             self.digests.payload.shape(), in_flight=ring.digests_in_flight, parts=len(ring.write)
         )
@@ -67,26 +62,23 @@ class Interleaved(Engine):
                     m.d.sync += turn.eq((lane + stride) % ring.lanes)
         word = self.words.payload
         m.d.comb += [
-            self.words.ready.eq((word.id == turn) & ring.ready & queue.room),
-            ring.take.eq(self.words.valid & self.words.ready),
-            ring.word.eq(word),
-            queue.reserve.eq(ring.take & word.last),
+            self.words.ready.eq((word.id == turn) & ring.lane.ready & queue.room),
+            ring.lane.take.eq(self.words.valid & self.words.ready),
+            ring.lane.word.eq(word),
+            queue.reserve.eq(ring.lane.take & word.last),
         ]
         return queue
 
-    def _feed_packets(self, m: Module, ring: Ring) -> Any:
+    def _feed_packets(self, m: Module, ring: Ring) -> ReorderBuffer:
         m.submodules.front_end = front_end = FrontEnd(self.traits)
         reorder = ReorderBuffer(
             self.digests.payload.shape(), address_bits=NUMBER_BITS - 1, parts=len(ring.write)
         )
         wiring.connect(m, wiring.flipped(self.words), front_end.words)
+        wiring.connect(m, front_end.lane, ring.lane)
         m.d.comb += [
             front_end.enable.eq(reorder.usable),
             front_end.oldest.eq(reorder.oldest),
-            front_end.lane_ready.eq(ring.ready),
-            front_end.lane_vacant.eq(ring.vacant),
-            ring.take.eq(front_end.lane_take),
-            ring.word.eq(front_end.lane_word),
             reorder.number.eq(ring.id[-NUMBER_BITS:]),
         ]
         return reorder

@@ -1,21 +1,17 @@
 """The `iterative` and `unrolled` architectures: one message at a time, round a one-cycle loop."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
+from amaranth import Cat, Module, Mux, Signal, Value
+from amaranth.lib import data, wiring
 
-from amaranth import Cat, Module, Mux, Signal
-from amaranth.lib import wiring
-
+from ..algorithm import VariantLike
 from ..parts.digest_queue import DigestQueue
 from ..parts.registers import delayed
 from ..streams import Engine
 from .model import SipHash
 from .rounds import Datapath, State
 from .sequencer import Sequencer
-
-if TYPE_CHECKING:
-    from ..variant import Variant
 
 
 class Looped(Engine):
@@ -24,14 +20,15 @@ class Looped(Engine):
     A word takes 1 cycle when unrolled and `c * depth` when iterative. Shared finalization adds
     `ceil(d / c)` or `d * depth` cycles for each digest word; pipelined finalization adds none.
     The register holds the input of a pass, so the next word enters as the last one leaves.
+    Latency is the sum of those cycles, counting finalization of either kind, and up to three more.
     """
 
-    def __init__(self, variant: Variant, model: SipHash) -> None:
+    def __init__(self, variant: VariantLike, model: SipHash) -> None:
         super().__init__(variant.traits)
         self._model = model
         self._tuned = variant.adder == "tuned"
         self._shared = variant.final == "shared"
-        self._depth = variant.depth or 0
+        self._depth = variant.depth or 0  # an unrolled core has none
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
@@ -65,7 +62,7 @@ class Looped(Engine):
 
         previous = absorbing
         if depth:
-            # The cycles that the running step still needs, as a thermometer.
+            # `repeats` has a one for each further cycle that the running step needs.
             word, final = ((1 << rounds * depth - 1) - 1 for rounds in (model.c, model.d))
             repeats = Signal(max(word, final * self._shared, 3).bit_length())
             needed = Mux(step.mark.any(), final, Mux(step.run, word, 0))
@@ -113,7 +110,7 @@ class Looped(Engine):
         wiring.connect(m, queue.digests, wiring.flipped(self.digests))
         return m
 
-    def _hold_digest(self, m: Module, word: Any, running: Any, repeating: Signal) -> None:
+    def _hold_digest(self, m: Module, word: Value, running: data.View, repeating: Signal) -> None:
         digest = Signal.like(self.digests.payload, reset_less=True)
         m.d.comb += self.digests.payload.eq(digest)
         with m.If(self.digests.valid):

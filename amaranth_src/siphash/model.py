@@ -19,6 +19,16 @@ class SipHash:
     word_bits: int = 64
     digest_words: int = 1
 
+    def __post_init__(self) -> None:
+        if (
+            min(self.c, self.d) < 1
+            or self.word_bits not in (32, 64)
+            or self.digest_words not in (1, 2)
+        ):
+            raise ValueError(
+                f"{self} needs c and d from 1, 32 or 64 word bits and 1 or 2 digest words"
+            )
+
     @property
     def word_bytes(self) -> int:
         return self.word_bits // 8

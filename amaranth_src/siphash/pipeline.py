@@ -1,31 +1,27 @@
 """The `pipeline` architecture: every round of a fixed-length message in a stage of its own."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from amaranth import Cat, Const, Module
 from amaranth.lib import wiring
 
+from ..algorithm import VariantLike
 from ..parts.digest_queue import DigestQueue
 from ..parts.registers import delayed
 from ..streams import Engine
 from .model import SipHash
 from .rounds import Datapath
 
-if TYPE_CHECKING:
-    from ..variant import Variant
-
 
 class Pipeline(Engine):
-    """A whole message in and a digest out every cycle. The padding is a constant.
+    """An engine that takes a whole message and gives a digest in every cycle.
 
-    A message of `w` words, padding included, takes `w * (c * depth + 1)` cycles to compress and
-    `d * depth + 1` for each digest word. The stages never stop; a queue holds their output.
+    The padding is a constant. The stages never stop, so a queue holds their output. For a message
+    of `w` padded words, latency is `w * (c * depth + 1) + digest_words * (d * depth + 1) + 2`.
     """
 
-    def __init__(self, variant: Variant, model: SipHash) -> None:
+    def __init__(self, variant: VariantLike, model: SipHash) -> None:
         super().__init__(variant.traits)
         self._variant = variant
         self._model = model

@@ -15,15 +15,38 @@ from .sequencer import Sequencer
 CONTROL = ("open", "busy", "final", "pad")
 
 
+def lane_signature(word_layout: data.StructLayout) -> wiring.Signature:
+    """The link from a feed to the lane whose turn it is.
+
+    The feed may `take` its `word` into a lane that is `ready`. A lane is `vacant` if, taking no
+    word now, it will hold no message in its next turn.
+    """
+    return wiring.Signature(
+        {"ready": In(1), "vacant": In(1), "take": Out(1), "word": Out(word_layout)}
+    )
+
+
 class Ring(wiring.Component):
-    """`c * depth + 1` lanes, each of which has its turn once in that many cycles.
+    """A loop of `c * depth + 1` lanes, each of which has its turn once in that many cycles.
 
     The ring never stops. A lane that has no word in its turn goes round with its adders off, so
     no lane waits for another and the datapath needs no clock enable.
 
-    If the lane whose turn it is is `ready`, it can `take` the `word`. `vacant` says that, taking
-    none, it will hold no message in its next turn. Digests come out as `DigestQueue` takes them,
-    at most `latency` cycles after their last word, with the id of their first.
+    Latency, from the turn of a message's last padded word to its last `write`, is
+    `4 + lanes * ceil(d / c) * digest_words + ((d - 1) % c + 1) * depth` cycles with shared
+    finalization, and `3 + lanes + digest_words * (1 + d * depth)` without.
+
+    Parameters
+    ----------
+    depth : Cycles for a round: 2, 4 or 8.
+    shared : Whether the ring finalizes too; otherwise a pipeline after it does.
+    tuned : Whether the adders are carry cells.
+
+    Members
+    -------
+    lane : In(lane_signature(word_layout))
+    write : Out. A bit for each part of `digest`, high when that part is valid.
+    digest, id : Out. The digest, and the id of its message's first word.
     """
 
     def __init__(
@@ -35,16 +58,15 @@ class Ring(wiring.Component):
         shared: bool,
         tuned: bool,
     ) -> None:
+        if depth not in (2, 4, 8):
+            raise ValueError(f"a ring's depth must be 2, 4 or 8, not {depth!r}")
         self._model, self._depth, self._tuned = model, depth, tuned
         self._final_steps = -(-model.d // model.c) if shared else 0
         self.lanes = model.c * depth + 1
         digest_bits = model.digest_words * model.word_bits
         super().__init__(
             {
-                "ready": Out(1),
-                "vacant": Out(1),
-                "take": In(1),
-                "word": In(word_layout),
+                "lane": In(lane_signature(word_layout)),
                 "write": Out(model.digest_words if shared else 1),
                 "digest": Out(digest_bits),
                 "id": Out(word_layout["id"].width),
@@ -53,7 +75,7 @@ class Ring(wiring.Component):
 
     @property
     def digests_in_flight(self) -> int:
-        """How many can be on their way at full rate, counting the queue's own delay."""
+        """The most digests that are on their way at full rate, counting the queue's own delay."""
         if self._final_steps:
             return self.lanes + 4
         return self.lanes + self._model.digest_words * (1 + self._model.d * self._depth) + 8
@@ -64,17 +86,17 @@ class Ring(wiring.Component):
         datapath = Datapath(m, model, tuned=self._tuned)
 
         m.submodules.sequencer = sequencer = Sequencer(
-            model, self.word.shape(), final_steps=self._final_steps
+            model, self.lane.word.shape(), final_steps=self._final_steps
         )
-        sequencer.offer(m, self.word, self.take, registered=True)
+        sequencer.offer(m, self.lane.word, self.lane.take, registered=True)
         in_turn = delayed_fields(m, sequencer.after, lanes - 1, name="progress", reset=CONTROL)
         m.d.comb += [
-            self.ready.eq(~in_turn.busy),
-            self.vacant.eq(~in_turn.open | sequencer.closes(in_turn)),
+            self.lane.ready.eq(~in_turn.busy),
+            self.lane.vacant.eq(~in_turn.open | sequencer.closes(in_turn)),
             sequencer.progress.eq(delayed_fields(m, in_turn, 1, name="deciding", reset=CONTROL)),
         ]
 
-        # From here on, index 0 is the cycle in which a lane's state enters the loop.
+        # `runs[n]` says whether the lane that entered the loop n cycles ago has work to do.
         step = delayed_fields(m, sequencer.step, 1, name="step", reset=("emit",))
         word = delayed(m, sequencer.absorbed, name="absorbed")
         previous = delayed(m, word, lanes, name="previous")
@@ -82,14 +104,10 @@ class Ring(wiring.Component):
         for stage in range(lanes):
             runs.append(delayed(m, runs[-1], name=f"run{stage}"))
 
-        # Kept as wires, v1 and v3 take two LUTs a bit; ABC would build a multiplexer of three.
+        # With `keep`, each bit of v1 and v3 takes two LUTs. Without it, ABC uses three.
+        attrs = [{}, {"keep": 1}] * 2
         back = State(
-            *(
-                Signal(
-                    model.word_bits, name=f"back_v{index}", attrs={"keep": 1} if index % 2 else {}
-                )
-                for index in range(4)
-            )
+            *(Signal(model.word_bits, name=f"back_v{i}", attrs=attrs[i]) for i in range(4))
         )
         entry = datapath.entry(
             back,

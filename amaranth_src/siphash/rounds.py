@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import count
 from operator import xor
-from typing import Any
 
 from amaranth import Cat, Module, Mux, Value
+from amaranth.hdl import ValueLike
 
 from ..parts.adder import XorAdder
 from ..parts.registers import delayed, named
@@ -35,14 +35,14 @@ class State:
         return self.a, self.b, self.c, self.d
 
     @property
-    def owed(self) -> tuple[Value | None, Value | None]:
-        """What is still to be XORed into `b` and `d`."""
+    def pending(self) -> tuple[Value | None, Value | None]:
+        """The sums that are still to be XORed into `b` and `d`."""
         return (swap_halves(self.c), self.a) if self.folded else (None, None)
 
     def unfolded(self) -> State:
         if not self.folded:
             return self
-        to_b, to_d = self.owed
+        to_b, to_d = self.pending
         return State(self.a, self.b ^ to_b, self.c, self.d ^ to_d)
 
 
@@ -50,27 +50,27 @@ def swap_halves(word: Value) -> Value:
     return word.rotate_left(len(word) // 2)
 
 
-def select(condition: Any, chosen: State, otherwise: State) -> State:
+def select(condition: ValueLike, chosen: State, otherwise: State) -> State:
     pairs = zip(chosen.unfolded().words, otherwise.unfolded().words, strict=True)
     a, b, c, d = (Mux(condition, *pair) for pair in pairs)
     return State(a, b, c, d)
 
 
 class Datapath:
-    """Adds SipHash's operations to the module `m`."""
+    """A builder of SipHash's operations in the module `m`, with carry cells if `tuned`."""
 
     def __init__(self, m: Module, model: SipHash, *, tuned: bool) -> None:
         self._m = m
         self._model = model
         self._tuned = tuned
-        self._serial = count()
+        self._numbers = count()
 
     def initial(self, key: Value) -> State:
         bits = self._model.word_bits
         keys = (key[:bits], key[bits:]) * 2
         return State(*(word ^ value for word, value in zip(keys, self._model.initial, strict=True)))
 
-    def marked(self, state: State, marks: Sequence[Any]) -> State:
+    def marked(self, state: State, marks: Sequence[ValueLike]) -> State:
         """The state with the constant for each digest word XORed in where its flag is set."""
         a, b, c, d = state.unfolded().words
         for flag, (to_b, to_c) in zip(marks, self._model.marks, strict=False):
@@ -78,9 +78,9 @@ class Datapath:
         return State(a, b, c, d)
 
     def entry(
-        self, back: State, *, load: Any, mark: Any, key: Value, word: Value, previous: Value
+        self, back: State, *, load: Value, mark: Value, key: Value, word: Value, previous: Value
     ) -> State:
-        """What starts a pass: the key or the last pass's result, with the next word XORed in.
+        """The input of a pass: the key or the last pass's result, with the next word XORed in.
 
         `previous` is the word that the last pass finished absorbing, or zero.
         """
@@ -96,14 +96,16 @@ class Datapath:
         )
         return State(a, b, c, d, state.folded)
 
-    def half_round(self, state: State, half: Any, *, runs: Sequence[Any] = (None,)) -> State:
+    def half_round(
+        self, state: State, half: int | Value, *, runs: Sequence[Value | None] = (None,)
+    ) -> State:
         """Half `half` of a round, which may be a signal. The result is folded and not registered.
 
         The additions are cut into one piece for each item of `runs`, with registers between
         the pieces. An item is `None` or a signal for its cycle; a state for which these are low
         has nothing added or XORed, and is only rotated.
         """
-        to_b, to_d = state.owed
+        to_b, to_d = state.pending
         s, b = self._add(state.a, state.b, to_b, runs)
         t, d = self._add(state.c, state.d, to_d, runs)
         first, second = (
@@ -116,12 +118,14 @@ class Datapath:
         return State(t, b, swap_halves(s), d, folded=True)
 
     def rounds(
-        self, state: State, rounds: int, depth: int = 0, runs: Sequence[Any] | None = None
+        self, state: State, rounds: int, depth: int = 0, runs: Sequence[Value | None] | None = None
     ) -> State:
-        """Whole rounds with `depth` registers in each: none, one at its end, or 2, 4 or 8.
+        """Whole rounds with `depth` registers in each. A single one is at the round's end.
 
         `runs` has the signal of `half_round` for each of those cycles.
         """
+        if depth not in (0, 1, 2, 4, 8):
+            raise ValueError(f"a round has 0, 1, 2, 4 or 8 registers, not {depth!r}")
         pieces = max(depth // 2, 1)
         for half in range(2 * rounds):
             gates = runs[half * pieces :][:pieces] if runs else [None] * pieces
@@ -134,7 +138,7 @@ class Datapath:
         """A digest word."""
         _, b, c, d = state.words
         if state.folded and self._model.squeezed == (0, 1, 2, 3):
-            return b ^ swap_halves(c) ^ c ^ d  # `a` is owed to `d`, so it cancels
+            return b ^ swap_halves(c) ^ c ^ d  # `a` is also pending for `d`, so it cancels
         words = state.unfolded().words
         return reduce(xor, (words[index] for index in self._model.squeezed))
 
@@ -164,8 +168,10 @@ class Datapath:
         turns = zip(state.words, (half, by_b, half, by_d), strict=True)
         return State(*(word.rotate_right(by * rounds) for word, by in turns))
 
-    def _add(self, a: Value, b: Value, owed: Any, runs: Sequence[Any]) -> tuple[Value, Value]:
-        """The sum `a + (b ^ owed)`, and `b ^ owed` itself, `len(runs) - 1` cycles later."""
+    def _add(
+        self, a: Value, b: Value, pending: Value | None, runs: Sequence[Value | None]
+    ) -> tuple[Value, Value]:
+        """The sum `a + (b ^ pending)`, and `b ^ pending` itself, `len(runs) - 1` cycles later."""
         m = self._m
         name = self._unique("add")
         width = len(a) // len(runs)
@@ -176,7 +182,7 @@ class Datapath:
             m.submodules[f"{name}_{piece}"] = adder = XorAdder(
                 width,
                 tuned=self._tuned,
-                xor=owed is not None,
+                xor=pending is not None,
                 gated=run is not None,
                 carry_in=carry is not None,
                 carry_out=more,
@@ -186,10 +192,12 @@ class Datapath:
                 m.d.comb += adder.enable.eq(run)
             if carry is not None:
                 m.d.comb += adder.carry_in.eq(carry)
-            if owed is not None:
-                m.d.comb += adder.c.eq(owed[part])
-                b = named(m, b ^ (owed if run is None else Mux(run, owed, 0)), f"{name}_addend")
-                owed = None
+            if pending is not None:
+                m.d.comb += adder.c.eq(pending[part])
+                b = named(
+                    m, b ^ (pending if run is None else Mux(run, pending, 0)), f"{name}_addend"
+                )
+                pending = None
             a = Cat(a[: part.start], adder.sum[:width], a[part.stop :])
             if more:
                 a = delayed(m, a, name=f"{name}_{piece}_sum")
@@ -198,4 +206,4 @@ class Datapath:
         return a, b
 
     def _unique(self, name: str) -> str:
-        return f"{name}{next(self._serial)}"
+        return f"{name}{next(self._numbers)}"

@@ -1,4 +1,4 @@
-"""What happens to a message, step by step: its words, its padding and its finalization."""
+"""The sequence of steps for a message: its words, its padding and its finalization."""
 
 from typing import Any
 
@@ -11,18 +11,28 @@ from .model import SipHash
 
 
 class Sequencer(wiring.Component):
-    """From a message's `progress`, its next `step` and its progress `after`. Combinational.
+    """The logic that decides a message's next step. It is combinational: the engine has the state.
 
-    A message that is not `progress.busy` may `take` the `word` on offer. After the last word it is
-    busy for one step if the padding needs a word of its own, and for `final_steps` more for each
-    digest word. With no `final_steps`, the step that absorbs the last word emits.
+    After its last word a message is busy for one step if the padding needs a word of its own,
+    and then for the steps of finalization.
 
-    In `step`, `load` starts from the key, `run` is low if there is nothing to do, and `mark` and
-    `emit` have a bit for each digest word, set on its first and last finalization step.
-    `absorbed` is the padded word of this step, or zero, as it is while `paused`.
+    Parameters
+    ----------
+    final_steps : Steps for each digest word. With 0, the step of the last word emits the digest.
+
+    Members
+    -------
+    progress, after : In, Out. The message's state before and after this step.
+    word, take, valid_bytes : In, driven by `offer`. Take no word while `progress.busy`.
+    paused : In(1). It holds back the padding word.
+    step : Out. `load` starts from the key, and `run` is low if there is nothing to do. `mark` and
+        `emit` have a bit for each digest word, set on its first and last finalization step.
+    absorbed : Out. The padded word of this step, or zero.
     """
 
     def __init__(self, model: SipHash, word_layout: data.StructLayout, *, final_steps: int) -> None:
+        if final_steps < 0:
+            raise ValueError(f"final_steps must be 0 or more, not {final_steps}")
         self._model = model
         self._final_steps = final_steps
         self._pads = "size" in word_layout.members
@@ -31,7 +41,7 @@ class Sequencer(wiring.Component):
         if final_steps:
             progress["final"] = final_steps * model.digest_words
         if self._pads:
-            # The length byte, less the bits that count bytes within a word.
+            # `words` is the high part of the padding's length byte, which wraps at 256.
             progress |= {"pad": 1, "words": (256 // model.word_bytes - 1).bit_length()}
         marks = model.digest_words if final_steps else 1
         step = {"load": 1, "run": 1, "mark": marks, "emit": marks, "id": id_bits}

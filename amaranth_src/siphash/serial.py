@@ -1,20 +1,16 @@
 """The `serial` architecture: the state in shift registers, past adders narrower than a word."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from amaranth import Cat, Const, Module, Mux, Signal
 
+from ..algorithm import VariantLike
 from ..parts.lut import choose, lut_level, mux_tree
 from ..parts.registers import named
 from ..streams import Engine
 from .model import SipHash
 from .sequencer import Sequencer
-
-if TYPE_CHECKING:
-    from ..variant import Variant
 
 
 class Serial(Engine):
@@ -27,7 +23,7 @@ class Serial(Engine):
     third more on them, and another amount in each netlist.
     """
 
-    def __init__(self, variant: Variant, model: SipHash) -> None:
+    def __init__(self, variant: VariantLike, model: SipHash) -> None:
         super().__init__(variant.traits)
         self._model = model
         self._slices = variant.depth // 2

@@ -1,16 +1,11 @@
 """Whirlpool's entry in the catalogue."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..algorithm import Traits
+from ..algorithm import Traits, VariantLike
+from ..axes import Choice
 from .model import BLOCK_BYTES, PADDING, SIDE, Whirlpool
-
-if TYPE_CHECKING:
-    from ..axes import Choice
-    from ..variant import Variant
 
 ALLOWED = {"feed": ("packets",), "perm": ("check", "benes"), "padding": ("hardware", "host")}
 
@@ -19,10 +14,10 @@ class WhirlpoolAlgorithm:
     def allowed(self, axis: str, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         return ALLOWED.get(axis, ())
 
-    def model(self, variant: Variant) -> Whirlpool:
+    def model(self, variant: VariantLike) -> Whirlpool:
         return Whirlpool()
 
-    def traits(self, variant: Variant) -> Traits:
+    def traits(self, variant: VariantLike) -> Traits:
         return Traits(
             word_bytes=SIDE,
             block_bytes=BLOCK_BYTES,
@@ -34,7 +29,7 @@ class WhirlpoolAlgorithm:
             congested=True,
         )
 
-    def engine(self, variant: Variant) -> Any:
+    def engine(self, variant: VariantLike) -> Any:
         from .engine import WhirlpoolEngine
 
         return WhirlpoolEngine(variant, PADDING)

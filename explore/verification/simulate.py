@@ -52,7 +52,9 @@ def verify(
     waves: Path | None = None,
 ) -> dict[str, Any]:
     """Run the checks and count the cycles. `failure` is `None` if the core is right."""
-    has_cells = family in FAMILIES and FAMILIES[family].carry_models and variant.adder == "tuned"
+    has_cells = (
+        family in FAMILIES and FAMILIES[family].carry_models and variant.traits.uses_carry_cells
+    )
     # Cells are simulated bit by bit, and further cores are only copies of the first.
     carry = family if has_cells and simulator == "verilator" and variant.cores == 1 else None
     report: dict[str, Any] = {

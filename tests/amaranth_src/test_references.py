@@ -7,8 +7,7 @@ import sys
 import pytest
 
 from amaranth_src import ChoiceError, Variant
-from amaranth_src.sha3 import algorithm as sha3
-from amaranth_src.sha256 import algorithm as sha256
+from amaranth_src.parts import keccak, sha2
 from explore.verification.beats import Message, beats_of
 from explore.verification.checks import Checks
 from explore.verification.cycle_counts import count_cycles
@@ -50,10 +49,10 @@ def test_the_models_need_no_amaranth():
 
 
 def test_derived_constants_are_those_of_the_standards():
-    assert sha256.INITIAL_HASH[::7] == (0x6A09E667, 0x5BE0CD19)
-    assert sha256.ROUND_CONSTANTS[::63] == (0x428A2F98, 0xC67178F2)
-    assert sha3.ROUND_CONSTANTS[::23] == (1, 0x8000000080008008)
-    assert [sha3.ROTATIONS[x, 0] for x in range(5)] == [0, 1, 62, 28, 27]
+    assert sha2.INITIAL_HASH[::7] == (0x6A09E667, 0x5BE0CD19)
+    assert sha2.ROUND_CONSTANTS[::63] == (0x428A2F98, 0xC67178F2)
+    assert keccak.ROUND_CONSTANTS[::23] == (1, 0x8000000080008008)
+    assert [keccak.ROTATIONS[x, 0] for x in range(5)] == [0, 1, 62, 28, 27]
 
 
 @pytest.mark.parametrize(

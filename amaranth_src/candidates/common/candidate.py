@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from ...algorithm import Traits
+from ...algorithm import Traits, VariantLike
+from ...axes import Choice
 from .core import Core
-
-if TYPE_CHECKING:
-    from ...axes import Choice
-    from ...variant import Variant
 
 DIGEST_BITS = 256
 
@@ -63,10 +60,10 @@ class Candidate:
     def allowed(self, axis: str, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         return {"feed": ("packets",), "padding": ("host",)}.get(axis, ())
 
-    def model(self, variant: Variant) -> Candidate:
+    def model(self, variant: VariantLike) -> Candidate:
         return self
 
-    def traits(self, variant: Variant) -> Traits:
+    def traits(self, variant: VariantLike) -> Traits:
         return Traits(
             word_bytes=self.block_bytes,
             block_bytes=self.block_bytes,
@@ -79,5 +76,5 @@ class Candidate:
             congested=self.congested,
         )
 
-    def engine(self, variant: Variant) -> Core:
+    def engine(self, variant: VariantLike) -> Core:
         return self.core(variant.traits)

@@ -5,9 +5,9 @@ from typing import Any
 
 from amaranth import Module, Value
 
-from ..parts.lut import lut_level
-from ..parts.registers import named
-from .algorithm import ROTATIONS, moved
+from .keccak import ROTATIONS, moved
+from .lut import lut_level
+from .registers import named
 
 
 def _parity(a: Any, b: Any, c: Any, d: Any) -> Any:

@@ -1,0 +1,66 @@
+"""The axes of SipHash and HalfSipHash, and the values that each architecture allows."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from ..axes import Axis
+from ..parts.axes import ADDER, DEPTH
+
+ROUNDS = range(1, 9)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Architecture:
+    """An engine, as `module:class` in this package, and its axes' values with the default first."""
+
+    engine: str
+    final: tuple[str, ...] = ("shared", "pipelined")
+    feed: tuple[str, ...] = ("packets",)
+    depth: tuple[int, ...] = ()
+    adder: tuple[str, ...] = ("tuned", "plain")
+    padding: tuple[str, ...] = ("hardware", "host")
+    length: tuple[int, ...] = ()
+
+
+ARCHITECTURES = {
+    "iterative": Architecture(engine="looped:Looped", depth=(1, 2)),
+    "unrolled": Architecture(engine="looped:Looped", final=("pipelined", "shared")),
+    "interleaved": Architecture(
+        engine="interleaved:Interleaved", feed=("packets", "lanes"), depth=(2, 4, 8)
+    ),
+    "serial": Architecture(
+        engine="serial:Serial", final=("shared",), depth=(16, 8, 32), adder=("plain",)
+    ),
+    "pipeline": Architecture(
+        engine="pipeline:Pipeline",
+        final=("pipelined",),
+        feed=("fixed",),
+        depth=(2, 1, 4, 8),
+        padding=(),
+        length=(8, *range(1, 8), *range(9, 65)),
+    ),
+}
+
+_leading = partial(Axis, always_named=True, before="width")
+
+AXES = (
+    _leading("c", "Compression rounds", ROUNDS, separates_fronts=True),
+    _leading("d", "Finalization rounds", ROUNDS, separates_fronts=True),
+    _leading(
+        "arch",
+        "Architecture",
+        tuple(ARCHITECTURES),
+        swept=("iterative", "unrolled", "interleaved"),
+        is_implementation=True,
+    ),
+    Axis("digest", "Digest bits", (64, 128, 32), "digest{}", separates_fronts=True, before="feed"),
+    Axis(
+        "final",
+        "Finalization hardware",
+        ("shared", "pipelined"),
+        is_implementation=True,
+        before="feed",
+    ),
+    DEPTH,
+    ADDER,
+)
