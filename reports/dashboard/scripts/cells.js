@@ -3,7 +3,7 @@ import { data, rows } from "dashboard/data.js";
 import { byId } from "dashboard/dom.js";
 import { title } from "dashboard/figures.js";
 import { labelSides } from "dashboard/labels.js";
-import { describeRow, style } from "dashboard/marks.js";
+import { describeRow, staleLegend, strikeStale, style } from "dashboard/marks.js";
 import { axes, colour, draw, guide, plain } from "dashboard/plot.js";
 import { select, state } from "dashboard/state.js";
 
@@ -35,12 +35,14 @@ export function drawCells() {
   );
   placeLabels(designs, xaxis, yaxis);
   const marks = [...Map.groupBy(designs, ({ row }) => row.arch).values()].map(trace);
-  draw(
-    ID,
-    [...curves, ...marks],
-    { xaxis, yaxis },
-    { describe: (row) => describeRow(row), choose: select },
-  );
+  const shown = designs.map(({ row }) => row);
+  const traces = [
+    ...curves,
+    ...marks,
+    ...strikeStale(shown, "ge", "gbps", 9),
+    ...staleLegend(shown),
+  ];
+  draw(ID, traces, { xaxis, yaxis }, { describe: (row) => describeRow(row), choose: select });
 }
 
 const look = (row) => (row.arch ? style(row) : { color: colour("ink"), shape: "hexagon" });

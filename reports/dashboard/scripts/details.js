@@ -4,6 +4,8 @@ import { byId, element } from "dashboard/dom.js";
 import { badge, spread, tilde, withUnit } from "dashboard/figures.js";
 import { state, update } from "dashboard/state.js";
 
+const STALE = "Stale: these figures are of a design, tools or a way of counting that has changed.";
+
 let drawn = null;
 
 /** The plot of standard cells can select a row from another place than the chosen one. */
@@ -49,6 +51,7 @@ function contents(row) {
       ` on ${placeOf(row).part ?? row.target}, ${row.flow} flow`,
     ),
     row.basis === "estimated" && element("p", { className: "caption" }, `Scaled from ${row.core}.`),
+    row.stale && element("p", { className: "caption warning" }, STALE),
     row.parameters && element("p", { className: "caption" }, `With ${row.parameters}.`),
     row.reason && element("p", { className: "caption" }, row.reason),
     row.export && command(row.export),

@@ -47,5 +47,6 @@ export function badge(row) {
   const basis = row.basis === "synthesized" && row.ge !== null ? "before layout" : row.basis;
   const text = row.status === "ok" ? basis : row.status + (basis ? ` (${basis})` : "");
   const className = `badge ${row.status === "ok" && row.verified ? row.basis : ""}`;
-  return element("span", { className }, row.verified ? text : `${text}, unverified`);
+  const words = [text, !row.verified && "unverified", row.stale && "stale"].filter(Boolean);
+  return element("span", { className: row.stale ? "badge stale" : className }, words.join(", "));
 }

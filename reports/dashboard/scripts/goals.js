@@ -11,9 +11,11 @@ export function drawGoals({ all, rivals, fronts, focus }) {
   const keys = [...new Set([...all.map(frontKey), focus])];
   setOptions("front", new Map(keys.map((key) => [key, frontLabel(key)])));
   byId("front").value = focus;
+  const currentRivals = rivals.filter((row) => !row.stale);
   const cards = Object.entries(data.goals).flatMap(([field, goal]) => {
-    const row = best(rivals, field, state.place.area);
-    return row ? card(goal, field, row) : [];
+    const winner = best(rivals, field, state.place.area);
+    const current = winner?.stale ? best(currentRivals, field, state.place.area) : winner;
+    return winner ? card(goal, field, current ?? winner, winner) : [];
   });
   byId("goals").replaceChildren(...(cards.length ? cards : [noWinner(fronts, focus)]));
 }
@@ -32,7 +34,11 @@ function noWinner(fronts, focus) {
   );
 }
 
-function card(goal, field, row) {
+/** A stale `winner` takes the card only if no current row has the figure. */
+function card(goal, field, row, winner) {
+  const warning = row.stale
+    ? "Measure it again before you choose it."
+    : `A stale variant had ${withUnit(winner, field)}.`;
   return element(
     "button",
     { id: `goal ${field}`, className: "goal", onclick: () => select(row) },
@@ -44,6 +50,7 @@ function card(goal, field, row) {
       element("small", {}, context(row, field)),
     ),
     element("span", { className: "name" }, row.variant),
+    winner.stale && element("small", { className: "warning" }, warning),
   );
 }
 

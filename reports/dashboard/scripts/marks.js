@@ -2,7 +2,7 @@
 import { areaField, data, references } from "dashboard/data.js";
 import { element } from "dashboard/dom.js";
 import { badge, interval, spread, withUnit } from "dashboard/figures.js";
-import { colour, legendEntry } from "dashboard/plot.js";
+import { colour, guide, legendEntry } from "dashboard/plot.js";
 
 const SHAPES = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon"];
 const FILLS = { routed: "", estimated: "-open", synthesized: "-open-dot" };
@@ -35,7 +35,7 @@ export function rowTraces(rows, x, y, { size = 7, faint = false, background = fa
     rows,
     (row) => `${row.arch} ${row.basis} ${references.has(row.variant)} ${row.is_own}`,
   );
-  return [...kinds.values()]
+  const traces = [...kinds.values()]
     .sort((a, b) => (a[0].basis === "routed") - (b[0].basis === "routed"))
     .map((items) => ({
       items,
@@ -46,17 +46,35 @@ export function rowTraces(rows, x, y, { size = 7, faint = false, background = fa
       marker: marker(items[0], size, faint),
       ...(!background && { error_x: errorBars(items, x), error_y: errorBars(items, y) }),
     }));
+  return [...traces, ...strikeStale(rows, x, y, size, faint)];
 }
+
+const stroke = (size) => ({ symbol: "line-ne-open", size, color: colour("stale") });
+
+/** A stroke through the mark of each stale row. */
+export function strikeStale(rows, x, y, size, faint = false) {
+  const stale = rows.filter((row) => row.stale);
+  const trace = guide({
+    mode: "markers",
+    x: stale.map((row) => row[x]),
+    y: stale.map((row) => row[y]),
+    opacity: faint ? 0.35 : 1,
+    marker: stroke(1.3 * size),
+  });
+  return stale.length ? [trace] : [];
+}
+
+export const staleLegend = (rows) =>
+  rows.some((row) => row.stale) ? [legendEntry("stale", { marker: stroke(9) })] : [];
 
 export function basisLegend(rows) {
   const color = colour("muted");
-  return Object.entries(FILLS)
+  const entries = Object.entries(FILLS)
     .filter(([basis]) => rows.some((row) => row.basis === basis))
     .map(([basis, fill]) =>
-      legendEntry(basis, {
-        marker: { color, size: 9, symbol: `circle${fill}` },
-      }),
+      legendEntry(basis, { marker: { color, size: 9, symbol: `circle${fill}` } }),
     );
+  return [...entries, ...staleLegend(rows)];
 }
 
 export const heading = (row) =>

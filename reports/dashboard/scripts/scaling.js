@@ -90,8 +90,9 @@ function drawSizes(rows, view) {
   if (!rows.length) return showInstead("sizes-plot", NOTHING);
   const traces = rows.map((row, index) => {
     const curve = data.curves[row.curve].filter(([bytes]) => bytes > 0);
+    const caveats = [tilde(row) && "estimated", row.stale && "stale"].filter(Boolean).join(", ");
     return {
-      name: plain(shortName(row.variant, row, view)) + (tilde(row) && " (estimated)"),
+      name: plain(shortName(row.variant, row, view) + (caveats && ` (${caveats})`)),
       showlegend: true,
       items: curve.map(() => row),
       mode: "lines+markers",
