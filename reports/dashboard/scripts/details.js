@@ -1,84 +1,95 @@
-// The panel of the selected variant.
-import { data, metricsAt } from "dashboard/data.js";
+// The panel of the selected variants. It lies along the foot of the window, where it covers no
+// column of the table, and two variants have their figures in the same columns.
+import { data, metricsAt, placeKey, rowKey } from "dashboard/data.js";
 import { byId, element } from "dashboard/dom.js";
 import { badge, spread, tilde, withUnit } from "dashboard/figures.js";
 import { state, update } from "dashboard/state.js";
 
 const STALE = "Stale: these figures are of a design, tools or a way of counting that has changed.";
 
-let drawn = null;
+const panel = byId("details");
+/** The id of the element that opened the panel, and that gets the focus back. */
+let opener = "";
+let drawn = "";
 
-/** The plot of standard cells can select a row from another place than the chosen one. */
-const placeOf = (row) =>
-  data.places.find(({ target, flow }) => target === row.target && flow === row.flow);
+/** A selected row stays when the device changes, so that two devices can be compared. */
+const placeOf = (row) => data.places.find((place) => placeKey(place) === placeKey(row));
 
 export function drawDetails() {
-  const row = state.selected;
-  const panel = byId("details");
-  panel.hidden = !row;
-  if (row && row !== drawn) {
-    panel.replaceChildren(...contents(row).filter(Boolean));
-    panel.focus({ preventScroll: true });
-  }
-  drawn = row;
+  const rows = state.selected;
+  const keys = rows.map(rowKey).join();
+  if (keys === drawn) return;
+  drawn = keys;
+  const hadFocus = panel.contains(document.activeElement);
+  if (!hadFocus) opener = document.activeElement.id;
+  panel.hidden = !rows.length;
+  panel.replaceChildren(...rows.map((row) => variant(row, rows)));
+  if (rows.length) panel.focus({ preventScroll: true });
+  else if (hadFocus) byId(opener)?.focus({ preventScroll: true });
+  // Whatever is scrolled into view must end above the panel.
+  document.documentElement.style.scrollPaddingBottom = `${panel.offsetHeight}px`;
 }
 
-function contents(row) {
-  const close = {
-    className: "push",
-    ariaLabel: "Close",
-    onclick: () => update({ show: null }),
-  };
-  const figures = metricsAt(placeOf(row))
-    .filter(({ field }) => row[field] !== null)
-    .map(({ field, name, meaning }) =>
-      line(name, meaning, withUnit(row, field), remark(row, field)),
-    );
+function variant(row, rows) {
+  const others = rows.filter((other) => other !== row);
+  const close = () => update({ show: others.map(rowKey) });
+  const figures = data.metrics.filter((metric) =>
+    rows.some((one) => metricsAt(placeOf(one)).includes(metric) && one[metric.field] !== null),
+  );
+  const remarks = [
+    `On ${placeOf(row).part ?? row.target}, ${row.flow} flow.`,
+    row.basis === "estimated" && `Scaled from ${row.core}.`,
+    row.parameters && `With ${row.parameters}.`,
+    row.reason,
+  ];
   const parameters = data.axes
     .filter(({ name }) => row[name] !== null)
-    .map(({ name, help }) => line(`--${name}`, help, String(row[name])));
-  return [
+    .map(({ name, help }) => {
+      const differs = others.some((other) => other[name] !== row[name]);
+      return element(differs ? "mark" : "span", { title: help }, `--${name} ${row[name]}`);
+    });
+  return element(
+    "article",
+    {},
+    element("button", { className: "close", ariaLabel: "Close", onclick: close }, "✕"),
     element(
       "div",
       { className: "toolbar" },
       element("h2", { className: "name" }, row.variant),
-      element("button", close, "✕"),
-    ),
-    element(
-      "p",
-      { className: "caption" },
       badge(row),
-      ` on ${placeOf(row).part ?? row.target}, ${row.flow} flow`,
+      element("small", { className: "muted" }, remarks.filter(Boolean).join(" ")),
+      row.stale && element("small", { className: "warning" }, STALE),
     ),
-    row.basis === "estimated" && element("p", { className: "caption" }, `Scaled from ${row.core}.`),
-    row.stale && element("p", { className: "caption warning" }, STALE),
-    row.parameters && element("p", { className: "caption" }, `With ${row.parameters}.`),
-    row.reason && element("p", { className: "caption" }, row.reason),
-    row.export && command(row.export),
-    ...section("Figures", figures),
-    ...section("Parameters", parameters),
-  ];
+    element("div", { className: "figures" }, ...figures.map((metric) => figure(row, metric))),
+    element(
+      "div",
+      { className: "toolbar" },
+      element("code", { className: "toolbar parameters" }, ...parameters),
+      row.export && command(row.export),
+    ),
+  );
 }
 
-function remark(row, field) {
+function figure(row, { field, name, meaning }) {
+  const lines = row[field] === null ? ["–"] : [withUnit(row, field), ...remarksOn(row, field)];
+  return element(
+    "div",
+    { title: meaning },
+    element("small", {}, name),
+    ...lines.map((text, index) => element(index ? "small" : "b", {}, text)),
+  );
+}
+
+function remarksOn(row, field) {
   const capacity = placeOf(row).capacity[field];
   const share =
     capacity &&
     row[field] &&
     `${tilde(row)}${((100 * row[field]) / capacity).toFixed(1)}% of the device`;
   const traffic =
-    ["mpps", "latency_ns"].includes(field) &&
-    `at ${row.message_bytes} bytes, cycles ${row.traffic_basis}`;
+    ["mpps", "latency_ns"].includes(field) && `${row.message_bytes} bytes, ${row.traffic_basis}`;
   return [spread(row, field), share, traffic].filter(Boolean);
 }
-
-function line(label, title, value, remarks = []) {
-  const cell = element("td", {}, value, ...remarks.map((text) => element("small", {}, text)));
-  return element("tr", { title }, element("td", {}, label), cell);
-}
-
-const section = (name, lines) =>
-  lines.length ? [element("h3", {}, name), element("table", {}, ...lines)] : [];
 
 function command(text) {
   const button = element("button", {}, "Copy");

@@ -56,7 +56,7 @@ function lineOf(row, index, series) {
   return {
     color,
     dash: DASHES[earlier % DASHES.length],
-    width: row.core === state.selected?.core ? 3 : 1.5,
+    width: state.selected.some(({ core }) => core === row.core) ? 3 : 1.5,
   };
 }
 

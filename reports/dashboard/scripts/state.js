@@ -30,7 +30,9 @@ export function update(changes = {}) {
   if (names.length) history.replaceState(null, "", `#${address}`);
 }
 
-export const select = (row) => update({ show: rowKey(row) });
+/** The row comes first in the details, and the one that was selected before it stays beside it. */
+export const select = (row) =>
+  update({ show: [...new Set([row, ...state.selected])].slice(0, 2).map(rowKey) });
 
 export function clearFilters() {
   const limits = ["least-gbps", ...data.places.map(({ area }) => `most-${area}`)];
@@ -64,7 +66,9 @@ function read() {
     [`most-${place.area}`]: numeral(`most-${place.area}`),
     "least-gbps": numeral("least-gbps"),
     chosen: Object.fromEntries(FILTERS.map(({ name }) => [name, address.getAll(name)])),
-    selected: rows.find((row) => rowKey(row) === text("show")) ?? null,
+    selected: address
+      .getAll("show")
+      .flatMap((key) => rows.find((row) => rowKey(row) === key) ?? []),
     zooms: Object.fromEntries(ZOOMS.map((id) => [id, ranges(address.getAll(id).map(Number))])),
     "only-fronts": text("only-fronts") === "true",
     sort: oneOf("sort", ["variant", "basis", ...figures], null),

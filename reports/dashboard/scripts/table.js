@@ -61,7 +61,7 @@ function line(row, figures, onFront) {
   const name = element("button", { id: `row ${rowKey(row)}`, className: "name" }, row.variant);
   return element(
     "tr",
-    { className: row === state.selected ? "selected" : "", onclick: () => select(row) },
+    { className: state.selected.includes(row) ? "selected" : "", onclick: () => select(row) },
     element("td", {}, name, onFront && " ◆"),
     element("td", { className: "text", title: row.reason ?? "" }, badge(row)),
     ...figures.map(({ field }) => element("td", { title: spread(row, field) }, figure(row, field))),

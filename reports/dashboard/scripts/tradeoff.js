@@ -75,7 +75,7 @@ export function drawTradeOff(view) {
     ...rowTraces([...prominent], x, y),
     ...rowTraces(own, x, y, { size: 8 }),
     ...rowTraces(landmarks, x, y, { size: 11 }),
-    ...everything.filter((row) => row === state.selected).map(ring),
+    ...everything.filter((row) => state.selected.includes(row)).map(ring),
     ...architectureLegend(points),
     ...own.slice(0, 1).map(ownLegend),
     ...basisLegend(everything),

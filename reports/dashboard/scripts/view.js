@@ -39,7 +39,7 @@ export function currentView() {
     focus,
     subject: `${frontLabel(focus)} on ${target}, ${flow} flow${stage}`,
     rivals: groups.get(focus) ?? [],
-    selected: all.includes(state.selected) ? [state.selected] : [],
+    selected: state.selected.filter((row) => all.includes(row)),
     landmarks: all.filter((row) => references.has(row.variant) && usable(row)),
   };
 }
