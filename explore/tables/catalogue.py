@@ -50,6 +50,8 @@ COMPARISONS = (
         ratios=("cycles_per_byte",),
         on_their_device=False,
         notes=(
+            "Only cycles per byte compare between these rows. The areas and clocks come from"
+            " different devices and tools, and one family's LUT is not another's.",
             "Our unrolled core is Welte's architecture; the other two also pad in hardware. The"
             " interleaved core needs several messages at once: Single Gb/s is its rate on one."
             " Ratios are against Welte's rows.",

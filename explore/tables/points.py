@@ -14,7 +14,8 @@ def published_points(store: Store) -> list[Row]:
     """Each has label, algorithm, citation, table, device, area, area_unit, fmax_mhz, gbps, flags.
 
     Where a row prints no rate but has a clock and cycles per byte, `gbps` follows from those, and
-    `gbps_derived` is true. Rows with no area or no rate are left out, and repeats too.
+    `gbps_derived` is true. Rows with no area or no rate are left out, and so are a
+    table's repeats.
     """
     sources = [
         (name, row | {"citation": f"{table.paper.short}, {table.place}"})
@@ -25,7 +26,7 @@ def published_points(store: Store) -> list[Row]:
     points: dict[object, Row] = {}
     for index, (name, row) in enumerate(sources):
         point = _point(name, row)
-        figures = tuple(point[key] for key in ("algorithm", "device", "area", "gbps"))
+        figures = tuple(point[key] for key in ("table", "algorithm", "device", "area", "gbps"))
         if point["area"] and point["gbps"]:
             points.setdefault(index if name == "imported" else figures, point)
     return list(points.values())

@@ -80,6 +80,7 @@ def _import_database(path: Path, folder: Workspace, options: Options) -> None:
 def _import_csv(path: Path, folder: Workspace, options: Options) -> None:
     from db.imported import RATE, add_imported
 
+    from ...dashboard import write_dashboard
     from ...imports.csv_file import read_figures
 
     rows, ignored = read_figures(path, options.decimal)
@@ -91,6 +92,7 @@ def _import_csv(path: Path, folder: Workspace, options: Options) -> None:
         if flag := RATE(row):
             note(f"{row['label']} does not add up: {flag}")
     print(f"Rows: {new:,} new, {len(rows) - new:,} updated. explore table imported shows them.")
+    print(f"Dashboard: {write_dashboard(folder)}")
 
 
 def _import_jobs(path: Path, folder: Workspace, options: Options) -> None:

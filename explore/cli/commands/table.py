@@ -68,6 +68,7 @@ def _measure(
     folder: Workspace, recipes: "list[Recipe]", seeds: int, jobs: int | None, dry_run: bool
 ) -> bool:
     """Says what it will run before it does; true if a job failed."""
+    from ...dashboard import write_dashboard
     from ...tables.software_rate import measure_all
     from ...tables.welte_system import SystemThroughput
     from ..progress import SweepProgress
@@ -91,6 +92,7 @@ def _measure(
             measure_all(store)
         with SweepProgress(plan) as progress:
             plan.run(folder.runner(), jobs=jobs, observer=progress)
+    note(f"Dashboard: {write_dashboard(folder)}")
     return bool(progress.failures)
 
 

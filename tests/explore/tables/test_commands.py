@@ -35,6 +35,7 @@ def test_a_refused_file_changes_nothing(explore, tmp_path):
     assert "bad.csv, row 3: luts 'many'" in line
     rows = json.loads(explore("table", "imported", "--format", "json").stdout)
     assert [(row["label"], row["area"]) for row in rows] == [("mine", 900)]
+    assert '<td class="text">mine</td>' in (tmp_path / "explore-work/dashboard.html").read_text()
 
 
 def test_other_kinds_of_path_are_named(explore, tmp_path):

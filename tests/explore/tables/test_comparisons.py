@@ -118,6 +118,7 @@ def test_published_points_are_in_gigabits_with_their_own_unit_of_area(store):
         ("szefer-3", "Helion", "Vir"): (349, "slices", 4.1, False),
         ("tillich-1", "SHA-256", "UMC"): (19515, "GE", 1.64, False),
         ("welte-2", "SipHash2-4", "Zed"): (2397, "LUTs", 4.5696, True),
+        ("welte-4", "SipHash2-4, Welte", "ZCU"): (2355, "LUTs", 13.7152, True),
     }.items():
         found = [points[key][name] for name in ("area", "area_unit", "gbps", "gbps_derived")]
         assert found == pytest.approx(expected)
