@@ -1,6 +1,5 @@
 // Every core of one standard-cell library, whatever its algorithm: area against throughput.
 import { data, rows } from "dashboard/data.js";
-import { byId } from "dashboard/dom.js";
 import { title } from "dashboard/figures.js";
 import { labelSides } from "dashboard/labels.js";
 import { describeRow, staleLegend, strikeStale, style } from "dashboard/marks.js";
@@ -8,8 +7,6 @@ import { axes, colour, draw, guide, plain } from "dashboard/plot.js";
 import { select, state } from "dashboard/state.js";
 
 const ID = "cells-plot";
-/** What the axes and the legend take of the plot, in pixels. */
-const MARGINS = { width: 70, height: 100 };
 const key = ({ variant, target }) => `${variant} ${target}`;
 
 export function drawCells() {
@@ -29,11 +26,13 @@ export function drawCells() {
       title: title("ge"),
       values: extent("ge", "x"),
       log: true,
-      subtitle: `${library}, before layout`,
+      notes: [`${library}, before layout`],
     },
     { title: title("gbps"), values: extent("gbps", "y"), log: true },
   );
-  placeLabels(designs, xaxis, yaxis);
+  const points = designs.map(({ row, label }) => ({ x: row.ge, y: row.gbps, text: label }));
+  const sides = labelSides(ID, points, xaxis, yaxis);
+  designs.forEach((design, index) => (design.side = sides[index]));
   const marks = [...Map.groupBy(designs, ({ row }) => row.arch).values()].map(trace);
   const shown = designs.map(({ row }) => row);
   const traces = [
@@ -60,7 +59,6 @@ function trace(designs) {
     text: designs.map(({ label, side }) => (side ? plain(label) : "")),
     textposition: designs.map(({ side }) => side ?? "top center"),
     textfont: { size: 11 },
-    cliponaxis: false,
     marker: { color, symbol: `${shape}-open-dot`, size: 9, line: { width: 1.5 } },
   };
 }
@@ -74,19 +72,3 @@ const curve = ({ row, mappings }) =>
     line: { color: look(row).color, width: 1 },
     marker: { size: 3 },
   });
-
-function placeLabels(designs, xaxis, yaxis) {
-  const plot = byId(ID);
-  const size = {
-    width: plot.clientWidth - MARGINS.width,
-    height: plot.clientHeight - MARGINS.height,
-  };
-  const pixels = (value, { range: [low, high] }, length) =>
-    (length * (Math.log10(value) - low)) / (high - low);
-  const points = designs.map(({ row, label }) => ({
-    x: pixels(row.ge, xaxis, size.width),
-    y: pixels(row.gbps, yaxis, size.height),
-    text: label,
-  }));
-  labelSides(points, size).forEach((side, index) => (designs[index].side = side));
-}

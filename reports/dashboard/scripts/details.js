@@ -26,8 +26,7 @@ export function drawDetails() {
   panel.replaceChildren(...rows.map((row) => variant(row, rows)));
   if (rows.length) panel.focus({ preventScroll: true });
   else if (hadFocus) byId(opener)?.focus({ preventScroll: true });
-  // Whatever is scrolled into view must end above the panel.
-  document.documentElement.style.scrollPaddingBottom = `${panel.offsetHeight}px`;
+  document.documentElement.style.setProperty("--details-height", `${panel.offsetHeight}px`);
 }
 
 function variant(row, rows) {
@@ -59,14 +58,10 @@ function variant(row, rows) {
       badge(row),
       element("small", { className: "muted" }, remarks.filter(Boolean).join(" ")),
       row.stale && element("small", { className: "warning" }, STALE),
-    ),
-    element("div", { className: "figures" }, ...figures.map((metric) => figure(row, metric))),
-    element(
-      "div",
-      { className: "toolbar" },
-      element("code", { className: "toolbar parameters" }, ...parameters),
       row.export && command(row.export),
     ),
+    element("div", { className: "figures" }, ...figures.map((metric) => figure(row, metric))),
+    element("code", { className: "toolbar parameters" }, ...parameters),
   );
 }
 

@@ -37,9 +37,8 @@ const generated = [...samples.values()].filter(
   (row) => !row.is_own && !references.has(row.variant),
 );
 const NAMED = ["algo", "c", "d"];
-const telling = FRONT_FIELDS.filter(
-  (name) => !NAMED.includes(name) && distinct(generated, name).length > 1,
-);
+const valuesOf = (name) => distinct(generated, name).filter((value) => value !== null);
+const telling = FRONT_FIELDS.filter((name) => !NAMED.includes(name) && valuesOf(name).length > 1);
 
 /** A front's algorithm and rounds, and whatever else tells it from the page's other fronts. */
 export function frontLabel(key) {

@@ -56,11 +56,13 @@ function card(goal, field, row, winner) {
 
 /** What must be known beside the figure to judge it. */
 function context(row, field) {
-  if (field === "gbps" && row.is_own) return "by your claim";
-  if (field === "gbps") return `${figure(row, "gbps_single")} on one message`;
-  if (field === "mpps" || field === "latency_ns") return `at ${row.message_bytes} bytes`;
-  return (
-    withUnit(row, field === state.place.area ? "ffs" : state.place.area) +
-    (row.brams ? `, ${withUnit(row, "brams")}` : "")
-  );
+  const { area } = state.place;
+  const alone = row.is_own ? "by your claim" : `${figure(row, "gbps_single")} on one message`;
+  const parts = [
+    field === "gbps" && alone,
+    ["mpps", "latency_ns"].includes(field) && `at ${row.message_bytes} bytes`,
+    withUnit(row, field === area ? "ffs" : area),
+    row.brams && withUnit(row, "brams"),
+  ];
+  return parts.filter(Boolean).join(", ");
 }

@@ -23,6 +23,16 @@ function setTheme(dark) {
   update();
 }
 
+/** The theme is the reader's and not the view's, so the browser keeps it and no link carries it. */
+function keptTheme(theme) {
+  try {
+    if (theme) localStorage.setItem("explore-theme", theme);
+    return localStorage.getItem("explore-theme");
+  } catch {
+    return null; // A browser that blocks cookies refuses its storage too.
+  }
+}
+
 /** Each control shows the entry of the state that it is named after. */
 function drawControls() {
   const figures = distinct(metricsAt(state.place), "field");
@@ -72,7 +82,10 @@ addEventListener("resize", () => {
   if (width !== innerWidth) update();
   width = innerWidth;
 });
-systemIsDark.onchange = ({ matches }) => setTheme(matches);
-byId("theme").onclick = () => setTheme(root.dataset.theme !== "dark");
-setTheme(systemIsDark.matches);
+systemIsDark.onchange = ({ matches }) => keptTheme() || setTheme(matches);
+byId("theme").onclick = () => {
+  setTheme(root.dataset.theme !== "dark");
+  keptTheme(root.dataset.theme);
+};
+setTheme(keptTheme() ? keptTheme() === "dark" : systemIsDark.matches);
 root.dataset.ready = "";

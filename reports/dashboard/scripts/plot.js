@@ -17,38 +17,40 @@ export const colour = (name) =>
 export const plain = (text) =>
   String(text).replace(/[&<>$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-/** The axes of a plot, each from its `title`, `values`, `log` and `subtitle`, as far as zoomed. */
+/** The axes of a plot, each from its `title`, `values`, `log` and `notes`, as far as zoomed. */
 export const axes = (id, x, y) => ({
   xaxis: axis(x, state.zooms[id]?.x),
   yaxis: axis(y, state.zooms[id]?.y),
 });
 
 /** An axis that holds `values` with a margin. Its range is in decades if it is logarithmic. */
-function axis({ title, values, log, subtitle = "", ticks }, zoomed) {
+function axis({ title, values, log, notes = [], ticks }, zoomed) {
   const scaled = log ? values.map(Math.log10) : [0, ...values];
   const low = scaled.reduce((a, b) => Math.min(a, b), Infinity);
   const high = scaled.reduce((a, b) => Math.max(a, b), -Infinity);
   const margin = Math.max(0.06 * (high - low), log ? 0.12 : 0) || 1;
+  const range = [...(zoomed ?? [log ? low - margin : 0, high + margin])];
+  const small = (text) => `<br><span style="font-size:11px">${plain(text)}</span>`;
   return {
-    title: {
-      text:
-        plain(title) + (subtitle && `<br><span style="font-size:11px">${plain(subtitle)}</span>`),
-      standoff: 8,
-    },
+    title: { text: plain(title) + notes.filter(Boolean).map(small).join(""), standoff: 8 },
     type: log ? "log" : "linear",
-    range: [...(zoomed ?? [log ? low - margin : 0, high + margin])],
-    ...(log &&
-      high - low > 0.7 && {
-        tickvals: roundValues(low - 1, high + 1, high - low > 4),
-        tickformat: ",~g",
-      }),
-    ...(ticks && { tickvals: ticks }),
-    ...(zoomed && { tickvals: undefined }),
+    range,
+    tickvals: (!zoomed && ticks) || (log ? logTicks(...range) : undefined),
+    tickformat: ",~r",
     gridcolor: colour("grid"),
     linecolor: colour("rule"),
     zeroline: false,
     automargin: true,
   };
+}
+
+/** Round values between two powers of ten, and few enough that their labels stay apart. */
+function logTicks(low, high) {
+  if (high - low > 0.8) return roundValues(low, high, high - low > 4);
+  const [first, last] = [10 ** low, 10 ** high];
+  const least = (last - first) / 7;
+  const step = roundValues(Math.log10(least), Math.log10(least) + 1).find((size) => size >= least);
+  return Array.from({ length: 8 }, (_, n) => step * (Math.ceil(first / step) + n));
 }
 
 /** 1, 2, 5, 10, 20 and so on between two powers of ten; only the powers if `sparse`. */

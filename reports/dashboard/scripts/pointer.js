@@ -1,5 +1,5 @@
-// Tooltips and clicks. Plotly's own choice of a mark prefers a small one to the large one that
-// covers it, so the mark is found here.
+// Tooltips and clicks, by mouse, finger or keyboard. Plotly's own choice of a mark prefers a small
+// one to the large one that covers it, so the mark is found here.
 import { byId, element } from "dashboard/dom.js";
 
 /** In pixels: how near a mark the pointer must be, and how far it may move during a click. */
@@ -8,9 +8,15 @@ const SLIP = 5;
 /** A background mark counts as this many pixels further away, which is more than a mark's radius. */
 const BEHIND = 6;
 
+const STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
+
 const tooltip = byId("tooltip");
-const hide = () => (tooltip.hidden = true);
+/** The item that the tooltip shows. */
+let described = null;
+const hide = () => ([tooltip.hidden, described] = [true, null]);
 addEventListener("scroll", hide);
+/** For each plot, how many marks from the left the keyboard has gone. */
+const positions = new Map();
 
 /** How far along an axis a value lies, from 0 to 1. */
 export const fraction = (value, { type, range: [low, high] }) =>
@@ -50,20 +56,34 @@ export function listen(plot, { describe, choose }) {
   const show = (mark) => {
     if (!mark) return hide();
     tooltip.replaceChildren(...describe(mark.item, mark).map((line) => element("div", {}, line)));
-    tooltip.hidden = false;
+    [tooltip.hidden, described] = [false, mark.item];
     const left = Math.max(Math.min(mark.left + 12, innerWidth - tooltip.offsetWidth - 20), 0);
     const top = Math.max(mark.top - tooltip.offsetHeight - 12, 0);
     Object.assign(tooltip.style, { left: `${left}px`, top: `${top}px` });
   };
   plot.onpointermove = (event) => show(markAt(plot, event));
-  plot.onpointerleave = hide;
+  plot.onpointerleave = ({ pointerType }) => pointerType === "touch" || hide();
+  plot.onblur = hide;
   plot.onpointerdown = (down) => {
     // Plotly covers the page while a button is down, so only the window sees the release.
     window.onpointerup = (up) => {
       window.onpointerup = null;
       const moved = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > SLIP;
       const mark = moved || down.button ? null : markAt(plot, down);
+      show(mark);
       if (mark) choose?.(mark.item);
     };
+  };
+  plot.onkeydown = (event) => {
+    if (!(event.key in STEPS) && event.key !== "Enter") return;
+    event.preventDefault();
+    const marks = marksOf(plot).filter(({ background }) => !background);
+    marks.sort((a, b) => a.left - b.left || b.top - a.top);
+    const wanted = (positions.get(plot) ?? -1) + (STEPS[event.key] ?? 0);
+    positions.set(plot, Math.max(Math.min(wanted, marks.length - 1), 0));
+    const mark = marks[positions.get(plot)];
+    // Enter takes only a mark whose tooltip the reader has seen.
+    if (mark && event.key === "Enter" && mark.item === described) choose?.(mark.item);
+    else show(mark);
   };
 }

@@ -1,13 +1,12 @@
 // Published figures: one source and unit at a time, as thin crosses that no variant is drawn with.
 import { distinct, sources } from "dashboard/data.js";
-import { byId, element } from "dashboard/dom.js";
+import { element } from "dashboard/dom.js";
+import { labelSides } from "dashboard/labels.js";
 import { axes, colour, draw, plain } from "dashboard/plot.js";
 import { state } from "dashboard/state.js";
 
 const ID = "published-plot";
 const CROSSES = ["x-thin", "cross-thin", "asterisk", "y-up", "y-down", "hash", "y-left", "y-right"];
-/** About what a label covers, in pixels. */
-const LABEL = { width: 70, height: 14 };
 const digits = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 
 export function drawPublished() {
@@ -17,10 +16,16 @@ export function drawPublished() {
   const title = `Published area, ${points[0].area_unit}`;
   const { xaxis, yaxis } = axes(
     ID,
-    { title, values: distinct(points, "area"), log: true, subtitle },
+    { title, values: distinct(points, "area"), log: true, notes: [subtitle] },
     { title: "Published throughput, Gb/s", values: distinct(points, "gbps"), log: true },
   );
-  const labelled = withRoomForLabels(points, xaxis, yaxis);
+  const texts = points.map((point) => ({
+    x: point.area,
+    y: point.gbps,
+    text: label(point, points),
+  }));
+  const sides = labelSides(ID, texts, xaxis, yaxis);
+  const side = (point) => sides[points.indexOf(point)];
   const traces = [...Map.groupBy(points, (point) => point.device)].map(
     ([device, items], index) => ({
       items,
@@ -29,10 +34,9 @@ export function drawPublished() {
       mode: "markers+text",
       x: items.map((point) => point.area),
       y: items.map((point) => point.gbps),
-      text: items.map((point) => (labelled.includes(point) ? plain(label(point, points)) : "")),
-      textposition: "top center",
+      text: items.map((point) => (side(point) ? plain(label(point, points)) : "")),
+      textposition: items.map((point) => side(point) ?? "top center"),
       textfont: { size: 11, color: colour("muted") },
-      cliponaxis: false,
       marker: {
         symbol: CROSSES[index % CROSSES.length],
         size: 9,
@@ -43,24 +47,11 @@ export function drawPublished() {
   draw(ID, traces, { xaxis, yaxis }, { describe });
 }
 
+/** The row's own label, unless another row of the plot has the same and the algorithm differs. */
 function label(point, points) {
-  const algorithmTells = point.algorithm && distinct(points, "algorithm").length > 1;
-  return (algorithmTells ? point.algorithm : point.label) + (point.gbps_derived ? " †" : "");
-}
-
-/** The others have only their tooltips. */
-function withRoomForLabels(points, xaxis, yaxis) {
-  const pixels = (a, b, { range: [low, high] }, size) =>
-    (Math.abs(Math.log10(a / b)) * size) / (high - low);
-  const { clientWidth, clientHeight } = byId(ID);
-  const apart = (a, b) =>
-    pixels(a.area, b.area, xaxis, clientWidth) > LABEL.width ||
-    pixels(a.gbps, b.gbps, yaxis, clientHeight) > LABEL.height;
-  const labelled = [];
-  for (const point of points) {
-    if (labelled.every((other) => apart(point, other))) labelled.push(point);
-  }
-  return labelled;
+  const namesakes = points.filter((other) => other.label === point.label);
+  const algorithm = distinct(namesakes, "algorithm").length > 1 ? `, ${point.algorithm}` : "";
+  return point.label + algorithm + (point.gbps_derived ? " †" : "");
 }
 
 function describe(point) {

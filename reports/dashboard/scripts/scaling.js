@@ -46,7 +46,7 @@ function chosenFamilies({ rivals, shown, fronts, focus, selected }) {
 function shortName(name, row, { rivals }) {
   if (references.has(name)) return references.get(name);
   if (row.arch === null || !rivals.includes(row)) return name;
-  return name.replace(`${row.algo}-${row.c}-${row.d}-`, "").replace(/-x1\b/, "");
+  return name.replace(`${row.algo}-${row.c}-${row.d}-`, "");
 }
 
 /** Series of one colour differ in their dashes. */
@@ -67,7 +67,7 @@ function drawCores(everyFamily, view) {
   const firsts = families.map(([row]) => row);
   const lines = families.map((family, index) =>
     guide({
-      name: plain(shortName(family[0].core, family[0], view)),
+      name: plain(shortName(family[0].core, family[0], view).replace(/-x1\b/, "")),
       showlegend: true,
       mode: "lines",
       x: family.map((row) => row.cores),
@@ -79,7 +79,7 @@ function drawCores(everyFamily, view) {
   const ticks = counts.filter((cores) => cores < 3 || cores % 2 === 0);
   const layout = axes(
     "cores-plot",
-    { title: "Cores", values: counts, subtitle: view.subject, ticks },
+    { title: "Cores", values: counts, notes: [view.subject, view.filters], ticks },
     { title: title("gbps"), values: rows.flatMap((row) => interval(row, "gbps") ?? row.gbps) },
   );
   const traces = [...lines, ...rowTraces(rows, "cores", "gbps"), ...basisLegend(rows)];
@@ -106,7 +106,13 @@ function drawSizes(rows, view) {
   const ticks = Array.from({ length: 10 }, (_, n) => 4 ** n);
   const layout = axes(
     "sizes-plot",
-    { title: "Message size, bytes", values: lengths, log: true, subtitle: view.subject, ticks },
+    {
+      title: "Message size, bytes",
+      values: lengths,
+      log: true,
+      notes: [view.subject, view.filters],
+      ticks,
+    },
     { title: title("gbps"), values: traces.flatMap(({ y }) => y), log: true },
   );
   const describe = (row, { x, y }) => [

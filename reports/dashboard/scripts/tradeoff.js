@@ -3,6 +3,7 @@ import { uncovered } from "dashboard/crowd.js";
 import { distinct, metrics, references, usable } from "dashboard/data.js";
 import { byId } from "dashboard/dom.js";
 import { interval, title } from "dashboard/figures.js";
+import { frontKey, frontLabel } from "dashboard/fronts.js";
 import { basisLegend, describeRow, rowTraces, style } from "dashboard/marks.js";
 import {
   axes,
@@ -45,7 +46,7 @@ export function drawTradeOff(view) {
   const extent = (field) => everything.flatMap((row) => interval(row, field) ?? row[field]);
   const { xaxis, yaxis } = axes(
     ID,
-    { title: title(x), values: extent(x), log, subtitle: `Front of ${view.subject}` },
+    { title: title(x), values: extent(x), log, notes: [`Front of ${view.subject}`, view.filters] },
     { title: title(y), values: extent(y), log },
   );
   const efficiency =
@@ -79,6 +80,7 @@ export function drawTradeOff(view) {
     ...architectureLegend(points),
     ...own.slice(0, 1).map(ownLegend),
     ...basisLegend(everything),
+    ...faintLegend(others),
   ];
   const annotations = [...efficiency.map(({ label }) => label), ...landmarks.map(landmarkLabel)];
   const describe = (row) => describeRow(row, x, y);
@@ -101,7 +103,6 @@ function note(rivals, others, missing) {
     rivals.length + others.length > CROWD
       ? "Points that lie under others appear as you zoom in."
       : "",
-    others.length ? "Faint points compete on other fronts." : "",
     counts.length ? `Not plotted: ${counts.join(", ")}.` : "",
   ].join(" ");
 }
@@ -183,6 +184,15 @@ const ring = (row) =>
 function ownLegend(row) {
   const { color, shape } = style(row);
   return legendEntry("your own, unverified", { marker: { color, symbol: shape, size: 10 } });
+}
+
+/** Faint points may lie above the front, so a saved plot must say what they are. */
+function faintLegend(rows) {
+  const fronts = [...new Set(rows.map(frontKey))].map(frontLabel);
+  const names = fronts.join(", ");
+  const name = `faint: other fronts${names.length > 45 ? "" : ` (${names})`}`;
+  const marker = { color: `${colour("muted")}55`, size: 7 };
+  return rows.length ? [legendEntry(name, { marker })] : [];
 }
 
 const architectureLegend = (rows) =>

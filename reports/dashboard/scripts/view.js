@@ -1,20 +1,36 @@
 // The rows that follow from the reader's choices.
-import { data, references, rowsAt, usable } from "dashboard/data.js";
+import { data, metrics, references, rowsAt, usable } from "dashboard/data.js";
 import { frontKey, frontLabel, paretoFront, standardFront } from "dashboard/fronts.js";
 import { state } from "dashboard/state.js";
 
 const hasChosenValues = (row, names) =>
   names.every((name) => !state.chosen[name]?.length || state.chosen[name].includes(`${row[name]}`));
 
+/** Papers write SHA-256 and SipHash2-4, where the variants' names have sha256 and siphash-2-4. */
+const searchable = (text) => text.toLowerCase().replace(/(?<=[a-z])[- ]/g, "");
+
+/** The filters in words, for a plot that is saved without the page. */
+function filtersInWords() {
+  const { area } = state.place;
+  const [mostArea, leastGbps] = [state[`most-${area}`], state["least-gbps"]];
+  const parts = [
+    state.search.trim() && `name contains "${state.search.trim()}"`,
+    mostArea && `at most ${mostArea} ${metrics[area].unit}`,
+    leastGbps && `at least ${leastGbps} Gb/s`,
+    ...Object.entries(state.chosen).map(([name, values]) => values.length && `${name} ${values}`),
+  ].filter(Boolean);
+  return parts.length ? `Only: ${parts.join("; ")}` : "";
+}
+
 function passingRows(rows) {
   const { area } = state.place;
   const [mostArea, leastGbps] = [state[`most-${area}`], state["least-gbps"]];
   const names = Object.keys(state.chosen).filter((name) => state.chosen[name].length);
-  const search = state.search.trim().toLowerCase();
+  const search = searchable(state.search.trim());
   return rows.filter(
     (row) =>
       hasChosenValues(row, names) &&
-      row.variant.toLowerCase().includes(search) &&
+      searchable(row.variant).includes(search) &&
       (!mostArea || (row[area] !== null && row[area] <= Number(mostArea))) &&
       (!leastGbps || (row.gbps !== null && row.gbps >= Number(leastGbps))),
   );
@@ -38,6 +54,7 @@ export function currentView() {
     fronts,
     focus,
     subject: `${frontLabel(focus)} on ${target}, ${flow} flow${stage}`,
+    filters: filtersInWords(),
     rivals: groups.get(focus) ?? [],
     selected: state.selected.filter((row) => all.includes(row)),
     landmarks: all.filter((row) => references.has(row.variant) && usable(row)),

@@ -4,6 +4,7 @@ import csv
 import io
 from dataclasses import replace
 from decimal import Decimal
+from itertools import combinations
 from random import Random
 from xml.etree import ElementTree
 
@@ -152,6 +153,7 @@ def test_goals_stay_within_one_front_and_follow_the_limits(page, workspace):
 
     fastest = page.locator(".goal").first
     expect(fastest.locator(".name")).to_have_text(winner(c=2)["variant"])
+    expect(fastest).to_contain_text(f"~{winner(c=2)['luts']:,} LUTs")
     expect(fastest).to_contain_text(f"estimated~{winner(c=2)['gbps']:.2f} Gb/s")
     page.select_option("#front", label="siphash-1-4")
     page.fill("#most-area", "4000")
@@ -250,9 +252,17 @@ def test_table_plot_and_csv_follow_the_filters(page, workspace):
 
     page.fill("#search", "no such name")
     expect(page.locator("#trade-off-plot-empty")).to_have_text("No variant passes the filters.")
+    assert "undefined" not in page.inner_text("main")
     page.click("#reset")
     assert len(plotted(page)) == len(workspace.rows(ON_85F))
+    page.fill("#search", "SHA-256")
+    assert page.locator("#rows .name").all_inner_texts() == ["sha256"]
+
+    page.fill("#search", "")
+    choose(page, "cores", "2")
     page.select_option("#place", index=1)
+    expect(page.locator("#count")).to_have_text("0 of 1")
+    choose(page, "cores", "2")  # This device has no such row, and the button is there all the same.
     assert list(plotted(page)) == names(workspace.rows(Space(target="ecp5-25f")))
 
 
@@ -280,13 +290,48 @@ def test_a_click_shows_the_variant_and_its_export_command(page, workspace):
     details = page.locator("#details")
     expect(details).to_contain_text(f"{row['luts']:,} LUTs")
     expect(details).to_contain_text(f"3 seeds, {row['fmax_low']:.1f} to {row['fmax_high']:.1f}")
-    expect(details).to_contain_text("--architerative")
+    expect(details).to_contain_text("--arch iterative")
     details.get_by_role("button", name="Copy").click()
     expect(details).to_contain_text("Copied")
     command = page.evaluate("navigator.clipboard.readText()")
     assert command.startswith(f"explore export {row['variant']} --rtl ")
     page.keyboard.press("Escape")
     expect(details).to_be_hidden()
+
+
+def test_the_keyboard_reaches_marks_and_compares_two_variants(page, workspace):
+    rows = workspace.rows(Space(target="ecp5-85f", c=2, arch="iterative", cores="1,2"))
+    page.evaluate("location.hash = 'search=2-4-iterative'")
+    expect(page.locator("#rows .name")).to_have_count(4)
+    page.focus("#trade-off-plot")
+    while rows[0]["variant"] not in page.text_content("#tooltip"):
+        shown = page.text_content("#tooltip")
+        page.keyboard.press("ArrowRight")
+        assert page.text_content("#tooltip") != shown
+    page.keyboard.press("Enter")
+    second = page.locator("#rows .name").nth(1)
+    second.press("Enter")
+    for article, row in zip(page.locator("#details article").all(), rows[::-1], strict=True):
+        expect(article.locator("h2")).to_have_text(row["variant"])
+        expect(article).to_contain_text(f"{row['gbps']:.2f} Gb/s")
+        expect(article.locator("mark")).to_have_text(f"--cores {row['cores']}")
+    for uncovered in ("#rows th:last-child", "#next", "#sizes-plot"):
+        page.locator(uncovered).hover()  # This fails if the panel takes the pointer.
+    page.keyboard.press("Escape")
+    expect(second).to_be_focused()
+
+
+def test_a_zoomed_plot_saves_with_legible_ticks_and_says_what_it_shows(page):
+    for ends, ticks in {
+        (3, 4.31): ["1,000", "2,000", "5,000", "10,000", "20,000"],
+        (3.47, 3.55): ["3,000", "3,100", "3,200", "3,300", "3,400", "3,500"],
+    }.items():
+        zoom = "".join(f"&trade-off-plot={end}" for end in (*ends, 0, 2))
+        page.evaluate(f"location.hash = 'most-luts=9000&cores=1&cores=2{zoom}'")
+        expect(page.locator("#trade-off-plot .xtick")).to_have_text(ticks)
+    texts = svg_texts(page, "trade-off-plot")
+    assert "faint: other fronts (siphash-1-4)" in texts
+    assert any(text.endswith("Only: at most 9000 LUTs; cores 1,2") for text in texts)
 
 
 def test_scaling_plots_agree_with_the_rows(page, workspace):
@@ -315,6 +360,11 @@ def test_published_figures_keep_to_their_own_plot_and_tables(page, workspace):
     assert [*zip(trace["x"], trace["y"], strict=True)] == [(p["area"], p["gbps"]) for p in points]
     assert trace["name"] == points[0]["device"]
     assert trace["marker"]["symbol"] not in {mark["symbol"] for mark in plotted(page).values()}
+    labels = page.locator("#published-plot .textpoint text")
+    boxes = [label.bounding_box() for label in labels.all()]
+    assert len(boxes) > len(points) / 2
+    for a, b in combinations(sorted(boxes, key=lambda box: box["x"]), 2):
+        assert a["x"] + a["width"] <= b["x"] or abs(a["y"] - b["y"]) >= a["height"] - 2
     cells = page.locator("#table-welte-4 td").all_text_contents()
     assert cells == [cell for line in table.lines for cell in line]
 
@@ -326,6 +376,14 @@ def test_a_dark_phone_needs_no_sideways_scrolling(visit, workspace):
     assert page.evaluate(background) != "#ffffff"
     page.tap("#theme")
     assert page.evaluate(background) == "#ffffff"
+    open_page(page, workspace.path / "dashboard.html")
+    assert page.evaluate(background) == "#ffffff"
+
+    page.locator("#related").scroll_into_view_if_needed()
+    page.locator("#published-plot .point").first.tap(force=True)
+    expect(page.locator("#tooltip")).to_contain_text("2,397 LUTs")
+    page.locator("#rows tbody td:last-child").first.scroll_into_view_if_needed()
+    expect(page.locator("#rows .name").first).to_be_in_viewport(ratio=1)
     page.locator(".goal").first.tap()
     expect(page.locator("#details")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -363,7 +421,7 @@ def test_hostile_names_stay_text(visit, tmp_path):
         expect(page.locator("#tooltip .name")).to_have_text(name)
     for name in HOSTILE:
         page.locator("#rows").get_by_text(name, exact=True).click()
-        expect(page.locator("#details h2")).to_have_text(name)
+        expect(page.locator("#details h2").first).to_have_text(name)
     expect(page.locator("#details .command")).to_have_count(0)
     page.keyboard.press("Escape")
     page.locator("#scaling").scroll_into_view_if_needed()
