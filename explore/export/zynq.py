@@ -115,6 +115,6 @@ def _summary(system: System, folder: Path, findings: dict[str, Any]) -> str:
     port = "PORT" if system.board.baud == BAUD else f"PORT@{system.board.baud}"
     return (
         f"{built}Manifest:  {path('.json')}\n"
-        f"Load:      xsct {path('-load.tcl')}\n"
+        f"Load:      xsdb {path('-load.tcl')}  # xsct before Vitis 2023.2\n"
         f"Measure:   explore bench {system.variant} --on {port}" + " --find-fmax" * system.testbed
     )

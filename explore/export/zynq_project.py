@@ -13,7 +13,12 @@ from ..space import Design
 from .rtl import Bundle
 
 #: Each file's template, by the end of its name.
-TEXTS = {"-glue.v": "glue.v", ".tcl": "build.tcl", "-load.tcl": "load.tcl"}
+TEXTS = {
+    "-glue.v": "glue.v",
+    ".tcl": "build.tcl",
+    "-load.tcl": "load.tcl",
+    "-compile.py": "compile.py",
+}
 #: Runs of Vivado at once, each of which synthesizes one IP and takes gigabytes.
 VIVADO_JOBS = 2
 

@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 from types import SimpleNamespace
+from zipfile import ZipFile
 
 import pytest
 
@@ -16,7 +17,7 @@ from explore.export.zynq_project import Project
 from explore.workspace import Workspace
 from flows.plan import FlowError
 from flows.tools import TOOLS
-from tests.support.vivado import AWKWARD, STAND_IN, credulous, stand_in, with_stand_in
+from tests.support.vivado import AWKWARD, credulous, stand_in, with_stand_in
 
 pytestmark = pytest.mark.needs("tclsh")
 SMALL = Variant.parse("halfsiphash-1-1-iterative-plain")
@@ -63,9 +64,18 @@ def test_the_scripts_build_and_load_from_an_awkward_folder(system, tmp_path, run
     memory = [re.search(r"HP(\d)", port)[1] for master, port, _ in handoff if master != "ps"]
     assert memory == sorted(str(core % 4) for core in range(system.variant.cores))
 
-    command = [STAND_IN.with_name("xsct"), script.with_name(f"{system.name}-load.tcl")]
-    loads = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
-    assert (loads[0], loads[-1][-13:]) == (f"APU*: {system.name}.bit", "#0: serve.elf")
+    with ZipFile(script.with_suffix(".xsa"), "w") as hardware:
+        hardware.writestr("ps7_init.tcl", "proc ps7_init {} {}; proc ps7_post_config {} {}")
+
+    def load(tool, fault=""):
+        command = [tool, script.with_name(f"{system.name}-load.tcl")]
+        env = os.environ | with_stand_in(fault)
+        return subprocess.run(command, env=env, capture_output=True, text=True).stdout.splitlines()
+
+    for loads in (load("xsdb"), load("xsct"), load("xsct", "2020")):
+        assert (loads[1], loads[-1][-13:]) == (f"APU*: {system.name}.bit", "#0: serve.elf")
+    (complaint,) = load("xsdb", "compiler")
+    assert "did not compile" in complaint
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from amaranth_src import ChoiceError, Variant
 from boards.driver import CoreFault, Driver
 from boards.zynq import ZYNQ_BOARDS, System, system
 from explore.bench import benchmark
-from tests.support.zynq.board import Board, build
+from tests.support.zynq.board import COUNTS_PER_SECOND, Board, build
 from tests.support.zynq.peripherals import CYCLES_PER_BYTE
 
 pytestmark = pytest.mark.needs("cc")
@@ -121,3 +121,11 @@ def test_cores_with_no_clock_are_not_touched(library):
         Driver(board, TESTBED.variant).hash(KEY, b"")
     board.wizard.locks = True
     assert Driver(board, TESTBED.variant).hash(KEY, b"") == SMALL.compute(KEY, b"")
+
+
+def test_the_clock_is_counted_right_while_a_32_bit_time_wraps(library):
+    board = Board(TESTBED, library)
+    driver = Driver(board, TESTBED.variant)
+    board.time_bits, board.seconds = 32, 2**32 / COUNTS_PER_SECOND - 0.01
+    assert driver.clock_mhz() == pytest.approx(150, abs=0.01)
+    assert board.seconds < 2**32 / COUNTS_PER_SECOND + 0.1

@@ -38,6 +38,8 @@ class Board:
     def __init__(self, system, library, limit_mhz=1e9, failure="digest"):
         self.system, self.limit_mhz, self.failure = system, limit_mhz, failure
         self.seconds = 0.0
+        #: The width of the counter behind `XTime`.
+        self.time_bits = 64
         self.core_mhz = self.fastest_mhz = system.clock_mhz
         self.memory = (0, b"")
         self.incoming, self.outgoing = deque(), bytearray()
@@ -101,7 +103,9 @@ class Board:
         self.memory = (address % 2**32, ctypes.string_at(address, length))
 
     def _time(self, time):
-        time[0] = int(self.seconds * COUNTS_PER_SECOND)
+        # A program that misses the wrap would wait for ever, so the counter grows just after it.
+        bits = self.time_bits if self.seconds < 2**32 / COUNTS_PER_SECOND + 0.2 else 64
+        time[0] = int(self.seconds * COUNTS_PER_SECOND) % 2**bits
 
     def _sleep(self, microseconds):
         self.seconds += microseconds / 1e6

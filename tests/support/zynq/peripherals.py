@@ -94,11 +94,17 @@ class Wizard:
 
     def write(self, offset, value):
         board = self.board
+        if offset == 0x000:
+            assert value == 0xA and board.gpio.hold
+            self.fields, self.locked, board.core_mhz = {}, self.locks, board.system.clock_mhz
+            return
         if offset != 0x25C:
             assert offset in (0x200, 0x208)
             self.fields[offset] = value
             return
         assert value == 3 and board.gpio.hold
+        if not self.locked:  # its load signal stays high, and so has no edge
+            return
         vco, output = self.fields[0x200], self.fields[0x208]
         vco_mhz = 100 * ((vco >> 8 & 0xFF) + (vco >> 16) / 1000) / (vco & 0xFF)
         assert board.system.board.mmcm.vco_mhz[0] <= vco_mhz <= board.system.board.mmcm.vco_mhz[1]
