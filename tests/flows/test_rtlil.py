@@ -21,7 +21,7 @@ NAMED_BY_VARIABLE = {
     "ClockDomain": "name",
     "PureInterface": "path",
     "signature.create": "path",
-    **dict.fromkeys(("Memory", "MemoryData", "read_port", "write_port")),
+    **dict.fromkeys(("Memory", "MemoryData", ".read_port", ".write_port")),
 }
 VARIANTS = (
     "halfsiphash-1-1-iterative",
@@ -44,7 +44,8 @@ def fragile_names(source):
             given = {keyword.arg for keyword in node.keywords if keyword.arg}
             for call, keyword in NAMED_BY_VARIABLE.items():
                 named = keyword in given or (call == "ClockDomain" and node.args)
-                if f".{ast.unparse(node.func)}".endswith(f".{call}") and not named:
+                function = ast.unparse(node.func)
+                if (function == call or function.endswith(f".{call.lstrip('.')}")) and not named:
                     yield node.lineno
 
 
