@@ -9,9 +9,9 @@ import json
 import sys
 
 from explore import Design, Variant, Workspace
-from explore.results.estimates import calibration as estimate
-from explore.results.rows import Row
+from explore.results.estimates import calibration
 from flows.tools import TOOLS
+from reports.formats import Row
 
 SAMPLES = (
     "siphash-2-4-iterative-w64-x2",
@@ -46,9 +46,7 @@ def main(workspace: Workspace) -> None:
     ]
     tools = [TOOLS[name].version for name in ("yosys", "nextpnr-ecp5")]
     record = {"family": "ecp5", "flow": "open", "tools": tools, "samples": samples}
-    estimate.SAMPLES.write_text(json.dumps(record, indent=1) + "\n")
-    pairs = [estimate.Sample(sample["several"], sample["single"]) for sample in samples]
-    print(estimate.Calibration.fit(pairs))
+    calibration.SAMPLES.write_text(json.dumps(record, indent=1) + "\n")
 
 
 if __name__ == "__main__":

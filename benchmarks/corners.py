@@ -8,8 +8,8 @@ It goes on where it stopped. The whole device has one seed and everything else t
 import sys
 from collections.abc import Iterable
 
+from db import Row
 from explore import Space, Variant, Workspace
-from explore.results.rows import Row
 from reports.summary import fmax_range
 
 #: Each corner's variant, less its rounds; the field that counts; and the message length, if any.
@@ -48,11 +48,8 @@ def variant(options: str, rounds: str = "2-4") -> Variant:
 
 
 def row(workspace: Workspace, design: Variant, message_bytes: int | None = None) -> Row:
-    rows = workspace.rows(
-        Space(target="ecp5-85f", flow="open"),
-        where=[f"variant={design}"],
-        message_bytes=message_bytes,
-    )
+    space = Space(**design.axes, target="ecp5-85f", flow="open")
+    rows = list(workspace.select(space, message_bytes=message_bytes))
     if not rows or rows[0]["basis"] != "routed":
         sys.exit(f"{design} was not routed; see explore show {design}")
     return rows[0]

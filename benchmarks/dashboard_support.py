@@ -12,7 +12,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from db import Point, Run, Store
 from explore import Design
-from explore.measure.measurement import unmeasured_point
+from explore.measure.recipe import recipe_today
 
 LAPTOP = {"width": 1440, "height": 860}
 
@@ -57,7 +57,7 @@ def invent_sweep(
         invent_runs(store, point, seeds=seeds)
         if route_all or point.variant == point.core
         else point
-        for point in map(unmeasured_point, designs)
+        for point in map(_current_point, designs)
     ]
     store.add_points(points)
 
@@ -93,7 +93,7 @@ def invent_mappings(
         Run(key=f"m {name}", kind="mapping", series=name, seed=1, fmax_mhz=mhz, details=last),
     ):
         store.add_run(run, "")
-    point = unmeasured_point(design)
+    point = _current_point(design)
     store.link(replace(point, verification=f"v {name}", synthesis=f"s {name}", series=name))
 
 
@@ -107,3 +107,9 @@ def _cycle_counts(cycles: float) -> dict[str, Any]:
             for size in (0, 8, 16, 32, 64, 128, 256, 512, 1024, 1500)
         ],
     }
+
+
+def _current_point(design: Design) -> Point:
+    """With today's recipe, so that its row is not stale."""
+    recipe = recipe_today("amaranth_src.variant", design.target, design.flow)
+    return replace(design.point, recipe=recipe)

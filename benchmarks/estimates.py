@@ -11,8 +11,8 @@ from calibrate import SAMPLES
 
 from db import Store
 from explore import Design, Variant, Workspace
-from explore.measure.measurement import unmeasured_point
-from explore.results.rows import Results, Row
+from explore.results.rows import Results
+from reports.formats import Row
 
 HELD_OUT = (
     "siphash-1-4-iterative-w64-x2",
@@ -37,7 +37,7 @@ def estimates(workspace: Workspace, designs: list[Design]) -> list[Row]:
         store.connection.backup(singles.connection)
         singles.connection.execute("DELETE FROM points WHERE variant != core")
         results = Results(singles)
-        return [results.row(unmeasured_point(design)) or {} for design in designs]
+        return [results.row_or_blank(design.point).as_dict() for design in designs]
 
 
 def line(guess: Row, real: Row) -> list[str]:

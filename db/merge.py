@@ -1,4 +1,4 @@
-"""Adds another database's results to ours. Of ours, only failures are ever replaced."""
+"""The merge of another database's results into ours. Of ours, only failures are ever replaced."""
 
 import sqlite3
 from collections import Counter
@@ -8,13 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from . import results_table
 from .schema import APPLICATION_ID, MIGRATIONS, VERSION, DatabaseError
-from .store import JSON_COLUMNS, Store
+from .store import JSON_COLUMNS, Identity, Store
 
 Record = dict[str, Any]
-Identity = tuple[str, str, str]
-#: The columns of a point that say what measured it.
-LINKS = ("recipe", "verification", "synthesis", "series")
 FIGURES = ("status", "luts", "ffs", "brams", "fmax_mhz", "cycles_per_byte")
 #: How far a point got.
 UNMEASURED, FAILURE, RESULT = range(3)
@@ -26,7 +24,7 @@ class Merged:
     added: Counter[str] = field(default_factory=Counter)
     differing: Counter[str] = field(default_factory=Counter)
     #: Failed runs of ours that theirs replaced, and of theirs that were left out.
-    mended: int = 0
+    failures_replaced: int = 0
     failures_left_out: int = 0
     #: Points whose measurements are now theirs; whose stay ours; and that were not `usable`.
     taken: list[Identity] = field(default_factory=list)
@@ -35,9 +33,13 @@ class Merged:
 
 
 @contextmanager
-def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
-    """A private copy in the present format. The file is only read, and not held for long."""
-    with closing(sqlite3.connect("")) as copy:
+def snapshot(path: Path) -> Iterator[Store]:
+    """A private copy of a database, in the present format.
+
+    The file is only read, and not held for long.
+    """
+    with Store("") as store:
+        copy = store.connection
         try:
             with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", 60, uri=True)) as it:
                 version = _version(it, path)
@@ -52,20 +54,25 @@ def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
                 f"cannot read {path}: {error}; ask for a copy of results.sqlite that is made"
                 " while no sweep runs"
             ) from None
-        yield copy
+        yield store
 
 
-def merge(
-    store: Store, theirs: sqlite3.Connection, usable: Callable[[Record], bool] = bool
-) -> Merged:
-    """One transaction. A table that needs no rule of its own gets the rows that it lacks."""
-    merger = _Merger(store.connection, theirs)
+def merge(store: Store, theirs: Store, usable: Callable[[str, str], bool]) -> Merged:
+    """One transaction. `usable` says whether this version knows a target with a flow."""
+    merger = _Merger(store.connection, theirs.connection)
     with store.connection:
         store.connection.execute("BEGIN IMMEDIATE")
         merger.runs()
         merger.points(usable)
-        for table in _layout(store.connection).keys() - {"runs", "logs", "points"}:
-            merger.plain(table)
+        for table in _layout(store.connection).keys() - {
+            "runs",
+            "logs",
+            "points",
+            results_table.TABLE,
+        }:
+            merger.add_missing_rows(table)
+        if merger.merged.taken or merger.merged.added["runs"] or merger.merged.failures_replaced:
+            store.changed(store.points(measured=True))
     return merger.merged
 
 
@@ -88,34 +95,27 @@ class _Merger:
                 self._write("runs", run)
                 for log in _records(self._theirs, "logs", run=run["key"]):
                     self._write("logs", log)
-                self.merged.mended += bool(own)
+                self.merged.failures_replaced += bool(own)
                 self.merged.added["runs"] += not own
 
-    def points(self, usable: Callable[[Record], bool]) -> None:
-        # Cores first. Relatives of one that stays ours would skew the estimates made from it.
-        points = sorted(_records(self._theirs, "points"), key=lambda p: p["variant"] != p["core"])
-        kept: dict[Identity, None] = {}
-        for point in points:
+    def points(self, usable: Callable[[str, str], bool]) -> None:
+        for point in _records(self._theirs, "points"):
             identity = point["variant"], point["target"], point["flow"]
-            if not usable(point):
+            if not usable(*identity[1:]):
                 self.merged.unusable.append(identity)
                 continue
             own = self._own("points", point)
             ours, theirs = self._progress(own), self._progress(point)
             same = own and all(own[name] == point[name] for name in ("synthesis", "series"))
-            foreign = (point["core"], *identity[1:]) in kept
-            if theirs > ours and not foreign:
+            if theirs > ours or not own:
                 self._write("points", point)
+            if theirs > ours:
                 self.merged.taken.append(identity)
-            else:
-                if theirs == RESULT and not same:
-                    kept[identity] = None
-                if not own:
-                    self._write("points", point | dict.fromkeys(LINKS))
+            elif theirs == RESULT and not same:
+                self.merged.kept.append(identity)
             self.merged.added["points"] += not own
-        self.merged.kept = list(kept)
 
-    def plain(self, table: str) -> None:
+    def add_missing_rows(self, table: str) -> None:
         for record in _records(self._theirs, table):
             if own := self._own(table, record):
                 self.merged.differing[table] += own != record
@@ -186,7 +186,7 @@ def _check(copy: sqlite3.Connection, path: Path) -> None:
         "SELECT 1 FROM pragma_foreign_key_check",
         "SELECT 1 FROM runs WHERE key NOT IN (SELECT run FROM logs)",
         *(
-            f"SELECT 1 FROM {table} WHERE NOT json_valid({name})"
+            f"SELECT 1 FROM {table} WHERE {name} IS NOT NULL AND NOT json_valid({name})"
             for table, columns in layout.items()
             for name in columns.keys() & {*JSON_COLUMNS, "cells"}
         ),

@@ -1,12 +1,13 @@
 """The schema, as the migrations that lead to it, and opening a database safely."""
 
+import os
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 APPLICATION_ID = int.from_bytes(b"SipX")
-#: Queries must spell these as the indexes do.
+#: A query must spell this as the index does.
 MEASURED = "coalesce(verification, synthesis) IS NOT NULL"
-UNMEASURED = "coalesce(verification, synthesis) IS NULL"
 
 # Item n takes a database from version n to n + 1. A released item never changes.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
@@ -45,7 +46,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         )""",
         f"CREATE INDEX measured_points ON points (core, target, flow) WHERE {MEASURED}",
         "CREATE INDEX unmeasured_points ON points"
-        f" (core, target, flow, variant, verification, synthesis) WHERE {UNMEASURED}",
+        " (core, target, flow, variant, verification, synthesis)"
+        " WHERE coalesce(verification, synthesis) IS NULL",
         """CREATE TABLE imported_rows (  -- other people's figures, from a user's CSV file
             label TEXT NOT NULL,
             algorithm TEXT NOT NULL,  -- empty where not given, as are device and citation
@@ -73,6 +75,25 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             finished_at TEXT NOT NULL
         )""",
     ),
+    (
+        # A recipe is now JSON: the digest or version of each thing that shapes a point's figures.
+        # Format 1 did not say which those were, so all its points are stale.
+        "UPDATE points SET recipe = NULL",
+        "DROP INDEX unmeasured_points",
+        "CREATE INDEX points_by_series ON points (series) WHERE series IS NOT NULL",
+        """CREATE TABLE earlier_points (  -- what a point was linked to before, as in `points`
+            variant TEXT NOT NULL,
+            target TEXT NOT NULL,
+            flow TEXT NOT NULL,
+            axes TEXT NOT NULL,
+            core TEXT NOT NULL,
+            recipe TEXT,
+            verification TEXT REFERENCES runs,
+            synthesis TEXT NOT NULL REFERENCES runs,
+            series TEXT
+        )""",
+        "CREATE INDEX earlier_by_variant ON earlier_points (variant)",
+    ),
 )
 VERSION = len(MIGRATIONS)
 
@@ -81,13 +102,19 @@ class DatabaseError(Exception):
     """A file cannot be used as the database. It has not been changed."""
 
 
-def connect(path: Path | None) -> sqlite3.Connection:
-    """Open the database, creating or migrating it if need be. With no path it is in memory."""
+def connect(path: Path | str | None) -> sqlite3.Connection:
+    """Open the database, creating or migrating it if need be. With no path it is in memory.
+
+    A read-only file of an older format is left alone, and a private copy is migrated.
+    """
     try:
         # The default journal, unlike WAL, works on the network file systems of clusters.
-        connection = sqlite3.connect(path or ":memory:", timeout=60)
+        connection = sqlite3.connect(":memory:" if path is None else path, timeout=60)
         try:
             if _version(connection, path) < VERSION:
+                if path and not os.access(path, os.W_OK):
+                    with closing(connection) as read_only:
+                        read_only.backup(connection := sqlite3.connect(""))
                 _migrate(connection, path)
             connection.execute("PRAGMA foreign_keys = ON")
         except BaseException:
@@ -98,7 +125,7 @@ def connect(path: Path | None) -> sqlite3.Connection:
     return connection
 
 
-def _version(connection: sqlite3.Connection, path: Path | None) -> int:
+def _version(connection: sqlite3.Connection, path: Path | str | None) -> int:
     owner, version, tables = connection.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
@@ -113,7 +140,7 @@ def _version(connection: sqlite3.Connection, path: Path | None) -> int:
     return int(version)
 
 
-def _migrate(connection: sqlite3.Connection, path: Path | None) -> None:
+def _migrate(connection: sqlite3.Connection, path: Path | str | None) -> None:
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         for migration in MIGRATIONS[_version(connection, path) :]:  # another process may have won

@@ -1,20 +1,24 @@
-"""Reads and writes results. Every write is one transaction."""
+"""Runs and points, and their storage. Every write is one transaction."""
 
 import json
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import orjson
 
-from .schema import MEASURED, UNMEASURED, connect
+from .schema import MEASURED, DatabaseError, connect
+
+#: A variant's name, a target and a flow.
+Identity = tuple[str, str, str]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass
 class Run:
-    """What one job found. The schema explains the fields."""
+    """The outcome of one job. The schema explains the fields."""
 
     key: str
     kind: str
@@ -33,31 +37,55 @@ class Run:
     seconds: float | None = None
     finished_at: str | None = None
 
+    @property
+    def figures(self) -> dict[str, Any]:
+        """Its values for fields of a row: those that have a column, and any others."""
+        area = {"luts": self.luts, "ffs": self.ffs, "brams": self.brams}
+        return {**area, **self.details.get("figures", {})}
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass
 class Point:
-    """A design on a device, and the keys of the runs that measured it, if any did."""
+    """A design on a target in a flow, with the keys of the runs that measured it, if any did."""
 
     variant: str
     target: str
     flow: str
     axes: dict[str, Any]
     core: str
-    recipe: str | None = None
+    recipe: dict[str, str] | None = None
     verification: str | None = None
     synthesis: str | None = None
     series: str | None = None
 
     @property
-    def identity(self) -> tuple[str, str, str]:
+    def identity(self) -> Identity:
         return self.variant, self.target, self.flow
 
+    @property
+    def core_identity(self) -> Identity:
+        """The identity of the same design with one core."""
+        return self.core, self.target, self.flow
 
-JSON_COLUMNS = ("axes", "details", "tools", "commands")
+    @property
+    def all_axes(self) -> dict[str, Any]:
+        return self.axes | {"target": self.target, "flow": self.flow}
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is a user's own core, and not a generated one."""
+        return "source" in self.axes
+
+
+Record = TypeVar("Record", Run, Point)
+JSON_COLUMNS = ("axes", "recipe", "details", "tools", "commands")
+POINT_COLUMNS = ", ".join(column.name for column in fields(Point))
 
 
 class Store:
-    def __init__(self, path: Path | None) -> None:
+    """An open database. With no path it is in memory, and with an empty one in a temporary file."""
+
+    def __init__(self, path: Path | str | None) -> None:
         self.connection = connect(path)
 
     def __enter__(self) -> Self:
@@ -73,18 +101,16 @@ class Store:
                 self._insert("INSERT OR IGNORE INTO points", point)
 
     def link(self, point: Point) -> None:
-        """Replace a point. If a core's netlist changes, its older relatives are unlinked."""
+        """Store the runs that a point now has. Any others that it had become its history."""
         with self.connection:
             self.connection.execute(
-                "UPDATE points SET recipe = NULL, verification = NULL, synthesis = NULL,"
-                " series = NULL WHERE (core, target, flow) = (:variant, :target, :flow)"
-                f" AND {MEASURED} AND recipe IS NOT :recipe"
-                " AND (SELECT synthesis IS NOT :synthesis FROM points"
-                " WHERE (variant, target, flow) = (:variant, :target, :flow)"
-                " AND synthesis IS NOT NULL)",
-                vars(point),
+                f"INSERT INTO earlier_points ({POINT_COLUMNS}) SELECT {POINT_COLUMNS} FROM points"
+                " WHERE (variant, target, flow) = (?, ?, ?) AND synthesis IS NOT NULL"
+                " AND (verification, synthesis, series) IS NOT (?, ?, ?)",
+                (*point.identity, point.verification, point.synthesis, point.series),
             )
             self._insert("INSERT OR REPLACE INTO points", point)
+            self.changed([point])
 
     def add_run(self, run: Run, log: str) -> None:
         """A run replaces a failed one with its key, and never a finished one."""
@@ -97,24 +123,31 @@ class Store:
                     "INSERT OR REPLACE INTO logs VALUES (?, ?)",
                     (run.key, zlib.compress(log.encode())),
                 )
+                self.changed(self._select(Point, "points WHERE series = ?", run.series))
+
+    def changed(self, points: Sequence[Point]) -> None:
+        """For a subclass to extend: called inside each transaction that changes points' runs."""
 
     def run(self, key: str | None) -> Run | None:
         return next(iter(self._select(Run, "runs WHERE key = ?", key)), None)
 
-    def routes(self, series: str | None) -> list[Run]:
-        return self._select(Run, "runs WHERE series = ? ORDER BY seed", series)
+    def series(self, name: str | None) -> list[Run]:
+        """The routes of one netlist or the trials of one search, by their number."""
+        return self._select(Run, "runs WHERE series = ? ORDER BY seed", name)
 
     def runs_of(self, points: Sequence[Point]) -> list[list[Run]]:
-        """Each point's verification, synthesis, and routes or trials by their number."""
+        """Each point's verification, further cycle counts, synthesis, and routes or trials."""
+        names = json.dumps(
+            [name for p in points for name in (p.verification, p.synthesis, p.series)]
+        )
         among = "IN (SELECT value FROM json_each(?))"
-        keys = json.dumps([key for p in points for key in (p.verification, p.synthesis)])
-        steps = {run.key: run for run in self._select(Run, f"runs WHERE key {among}", keys)}
-        series: dict[str | None, list[Run]] = {}
-        names = json.dumps([point.series for point in points])
-        for run in self._select(Run, f"runs WHERE series {among} ORDER BY seed", names):
-            series.setdefault(run.series, []).append(run)
+        steps: dict[str | None, list[Run]] = defaultdict(list)
+        series: dict[str | None, list[Run]] = defaultdict(list)
+        query = f"runs WHERE key {among} OR series {among} ORDER BY seed"
+        for run in self._select(Run, query, names, names):
+            (series[run.series] if run.series else steps[run.key]).append(run)
         return [
-            [steps[key] for key in (p.verification, p.synthesis) if key] + series.get(p.series, [])
+            steps[p.verification] + series[p.verification] + steps[p.synthesis] + series[p.series]
             for p in points
         ]
 
@@ -122,19 +155,17 @@ class Store:
         """All, or only those that have runs."""
         return self._select(Point, f"points WHERE {MEASURED}" if measured else "points")
 
-    def unmeasured_names(self) -> dict[tuple[str, str, str], str]:
-        """By core, target and flow: the variants that have no runs, with spaces between them."""
-        rows = self.connection.execute(
-            "SELECT core, target, flow, group_concat(variant, ' ') FROM points"
-            f" WHERE {UNMEASURED} GROUP BY core, target, flow"
-        )
-        return {(core, target, flow): names for core, target, flow, names in rows}
+    def earlier_points(self, identity: Identity) -> list[Point]:
+        """A point's earlier measurements, the latest first."""
+        query = "earlier_points WHERE (variant, target, flow) = (?, ?, ?) ORDER BY rowid DESC"
+        return self._select(Point, query, *identity)
 
     def log(self, key: str) -> str:
-        (packed,) = self.connection.execute(
-            "SELECT zlib FROM logs WHERE run = ?", (key,)
-        ).fetchone()
-        return zlib.decompress(packed).decode()
+        found = self.connection.execute("SELECT zlib FROM logs WHERE run = ?", (key,)).fetchone()
+        try:
+            return zlib.decompress(found[0]).decode()
+        except (zlib.error, UnicodeError, TypeError):
+            raise DatabaseError(f"the stored log of the run {key} is damaged") from None
 
     def _insert(self, statement: str, record: Run | Point) -> None:
         values = {
@@ -147,15 +178,13 @@ class Store:
             f"{statement} ({', '.join(values)}) VALUES ({marks})", tuple(values.values())
         )
 
-    def _select(self, record_type: type[Any], source: str, *parameters: object) -> list[Any]:
-        names = [column.name for column in fields(record_type)]
-        encoded = [name for name in names if name in JSON_COLUMNS]
+    def _select(self, record: type[Record], source: str, *parameters: object) -> list[Record]:
+        names = [column.name for column in fields(record)]
+        encoded = [index for index, name in enumerate(names) if name in JSON_COLUMNS]
         records = []
         for row in self.connection.execute(f"SELECT {', '.join(names)} FROM {source}", parameters):
-            record = object.__new__(record_type)  # five times as fast as a frozen __init__
-            values = vars(record)
-            values.update(zip(names, row, strict=True))
-            for name in encoded:
-                values[name] = orjson.loads(values[name])
-            records.append(record)
+            values = list(row)
+            for index in encoded:
+                values[index] = values[index] and orjson.loads(values[index])
+            records.append(record(*values))
         return records

@@ -6,8 +6,9 @@ TYPE_CHECKING = False  # as in `typing`, which is slow to import
 if TYPE_CHECKING:
     from amaranth_src import ChoiceError, Variant
 
+    from .design import Design
     from .own_cores import OwnCore
-    from .space import Design, Space
+    from .space import Space
     from .workspace import Workspace
 
 __all__ = ["ChoiceError", "Design", "OwnCore", "Space", "Variant", "Workspace"]
@@ -17,7 +18,7 @@ _MODULES = {
     "ChoiceError": "amaranth_src",
     "Variant": "amaranth_src",
     "OwnCore": ".own_cores",
-    "Design": ".space",
+    "Design": ".design",
     "Space": ".space",
     "Workspace": ".workspace",
 }

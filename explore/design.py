@@ -1,11 +1,17 @@
-"""What is measured: a generated variant, or a user's own core."""
+"""What is measured: a generated variant or a user's own core, on a target and in a flow."""
 
 from collections.abc import Mapping
-from typing import Any, Protocol, Self
+from typing import Any, Generic, NamedTuple, Protocol, Self
+
+from typing_extensions import TypeVar
+
+from amaranth_src import Variant
+from db import Identity, Point
+from flows.devices import DEVICES
 
 
 class SizeHints(Protocol):
-    """The part of `amaranth_src.algorithm.Traits` that the flows go by."""
+    """The part of `amaranth_src.algorithm.Traits` that the flows need."""
 
     @property
     def state_bits(self) -> int: ...
@@ -21,7 +27,7 @@ class SizeHints(Protocol):
 
 
 class Subject(Protocol):
-    """Frozen and hashable, and printed as its name. All but a `Variant` are a `Source` too."""
+    """A `Variant` or an `OwnCore`. It is frozen and hashable, and prints as its name."""
 
     @property
     def name(self) -> str: ...
@@ -37,3 +43,31 @@ class Subject(Protocol):
 
     @property
     def traits(self) -> SizeHints: ...
+
+
+S = TypeVar("S", bound=Subject, default=Variant, covariant=True)
+
+
+class Design(NamedTuple, Generic[S]):
+    """A core on a target, and the flow that measures it there."""
+
+    variant: S
+    target: str = next(iter(DEVICES))
+    flow: str = "open"
+
+    @property
+    def identity(self) -> Identity:
+        return self.variant.name, self.target, self.flow
+
+    @property
+    def single_core(self) -> "Design[S]":
+        return self._replace(variant=self.variant.single_core)
+
+    @property
+    def point(self) -> Point:
+        """Its entry in the database before anything is measured."""
+        return Point(*self.identity, dict(self.variant.axes), self.variant.single_core.name)
+
+
+#: Of a variant or of any other `Subject`.
+AnyDesign = Design[Any]

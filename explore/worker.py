@@ -1,7 +1,8 @@
-"""The steps of a plan that run Amaranth. Each writes into its job's folder, never the database."""
+"""The jobs that run Amaranth. Each writes into its own folder, and never to the database."""
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from amaranth_src import Variant
@@ -12,25 +13,50 @@ from flows.plan import FlowError
 from flows.ports import Ports
 from flows.runner import Runner
 
-from .verification.simulate import verify
+from .verification.bench import Mismatch
+from .verification.simulate import count_length, verify
 
 
-def generate(name: str, family: str) -> None:
-    top = Variant.parse(name).create()
+def generation(variant: Variant, family: str) -> None:
+    top = variant.create()
     primitives = Primitives(carry=family, ram=family)
     Path("design.il").write_bytes(rtlil.convert(top, platform=primitives))
     Path("harness.il").write_bytes(rtlil.convert(TimingHarness(Ports.of(top)), name="harness"))
 
 
-def check(name: str, family: str, simulator: str) -> None:
-    try:
-        report = verify(Variant.parse(name), simulator, Runner(Path("build")), family=family)
-    except FlowError as error:
-        sys.exit(f"{error.log}\nERROR: {error}")
-    print(json.dumps(report))
-    Path("report.json").write_text(json.dumps(report))
+def verification(variant: Variant, family: str, simulator: str) -> None:
+    report = verify(variant, simulator, Runner(Path("build")), family=family)
+    _write(report | {"modules": _generator_modules()})
 
+
+def length(variant: Variant, message_bytes: str, simulator: str) -> None:
+    _write(
+        count_length(variant, simulator, Runner(Path("build")), message_bytes=int(message_bytes))
+    )
+
+
+def _generator_modules() -> list[str]:
+    """The modules that this process has loaded to build its one design."""
+    names = (
+        f"{name}.__init__" if hasattr(module, "__path__") else name
+        for name, module in sys.modules.items()
+        if name.startswith("amaranth_src.")
+    )
+    return sorted(name for name in names if name != "amaranth_src.catalogue")
+
+
+def _write(report: object) -> None:
+    print(text := json.dumps(report))
+    Path("report.json").write_text(text)
+
+
+JOBS: dict[str, Callable[..., None]] = {
+    job.__name__: job for job in (generation, verification, length)
+}
 
 if __name__ == "__main__":
-    step, *arguments = sys.argv[1:]
-    (generate if step == "generate" else check)(*arguments)
+    kind, name, *arguments = sys.argv[1:]
+    try:
+        JOBS[kind](Variant.parse(name), *arguments)
+    except (FlowError, Mismatch) as error:
+        sys.exit(f"{getattr(error, 'log', '')}\nERROR: {error}")

@@ -12,13 +12,9 @@ Row = Mapping[str, Any]
 
 def aligned(header: Sequence[str], lines: Sequence[Sequence[str]], *, left: int = 1) -> str:
     """A text table whose first `left` columns are flush left and the rest flush right."""
-    return aligned_columns(list(zip(header, *lines, strict=True)), left=left)
-
-
-def aligned_columns(columns: Sequence[Sequence[str]], *, left: int) -> str:
-    widths = (max(map(len, column)) for column in columns)
+    widths = (max(map(len, column)) for column in zip(header, *lines, strict=True))
     line = "  ".join(f"%{'-' * (index < left)}{width}s" for index, width in enumerate(widths))
-    return "".join([(line % cells).rstrip() + "\n" for cells in zip(*columns, strict=True)])
+    return "".join((line % tuple(cells)).rstrip() + "\n" for cells in (header, *lines))
 
 
 def write_json(rows: Iterable[Row], file: TextIO) -> None:

@@ -11,6 +11,7 @@ from hypothesis import settings
 
 from db import Store
 from explore import Design, Variant, Workspace
+from explore.measure.flow import Effort
 from explore.measure.libraries import library_of, why_no_library
 from explore.run.scheduler import Observer
 from explore.search.sweep import Sweep
@@ -82,8 +83,8 @@ def first_plans(runner):
     observer = Observer()
     observer.started = lambda job: plans.append(job.plan)
     with Store(None) as store:
-        sweep = Sweep(store, [Design(Variant.parse(NAME))], route="none")
-        sweep.run(Runner(runner.root), observer=observer)
+        sweep = Sweep(store, [Design(Variant.parse(NAME))], "none", Effort(seeds=0))
+        sweep.run(Runner(runner.root), jobs=1, observer=observer)
     return plans
 
 

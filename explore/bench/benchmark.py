@@ -9,8 +9,8 @@ from amaranth_src.blocks.algorithm import HashlibModel
 from boards import protocol
 from boards.driver import Driver, Run
 
-from ..tables import software_rate
 from ..verification.bench import Mismatch
+from . import software_rate
 
 DEFAULT_MESSAGE_BYTES = (8, 64, 512, 1500, 8192)
 #: Of a run on each core: enough that filling and draining the core hardly counts.

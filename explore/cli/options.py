@@ -11,11 +11,11 @@ from typing import Annotated, Any
 import typer
 
 from amaranth_src import ChoiceError
-from db.own import own_names
 from flows.fmax_search import MAX_TRIALS
 
 from ..search.sweep import MAX_SEEDS
-from ..space import AXES, Space, choices
+from ..space import Space
+from ..space.axes import AXES, choices
 from ..workspace import Workspace
 
 WorkspaceOption = Annotated[
@@ -63,7 +63,8 @@ def with_axes(command: Callable[..., None], names: Iterable[str] = AXES) -> Call
         space = Space(liberty=options.pop("liberty") or (), **axes)
         if space.own_names:
             with Workspace(options["workspace"]).store() as store:
-                space.check_own_names(own_names(store))
+                own = {point.axes["algo"] for point in store.points(measured=True) if point.is_own}
+            space.check_own_names(sorted(own))
         command(space, **options)
 
     _, *own = inspect.signature(command).parameters.values()

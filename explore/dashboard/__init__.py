@@ -11,23 +11,21 @@ from typing import Any
 from amaranth_src import ChoiceError, Variant
 from amaranth_src.catalogue import ALGORITHMS
 from amaranth_src.variant import allowed_values
-from db import Point, Store
+from db import FIELDS, Point, Row, Store
 from db.published import PUBLISHED
 from flows.devices import DEVICES, OWN_LIBRARY, STANDARD_CELLS
 from reports.dashboard import CellDesign, Content, Filter, Place, Step, render
 
-from ..measure import flow_for
+from ..measure.catalogue import flow_for
 from ..paths import expand_home
 from ..results.area_delay import best_trade_offs, mappings
 from ..results.pareto import FRONT_FIELDS
-from ..results.rows import FIELDS, TEXT_VALUES, Results, Row
-from ..results.run_figures import is_timed
-from ..space import AXES
+from ..results.rows import COLUMNS, Results
+from ..space.axes import AXES
 from ..space.references import REFERENCES
 from ..tables import all_tables, published_points
-from ..workspace import Workspace
+from ..workspace import DEFAULT_FOLDER, Workspace
 
-DEFAULT_FOLDER = Path("explore-work")
 PLACE_AXES = ("target", "flow")
 #: One sweep lists several values of these. What the other axes allow depends on each other.
 JOINED_AXES = ("c", "d", "arch", "width", "cores")
@@ -64,41 +62,33 @@ def _content(store: Store, workspace: Workspace) -> Content:
     rows = results.rows()
     elsewhere = [] if workspace.path == DEFAULT_FOLDER else ["--workspace", str(workspace.path)]
     curves: dict[tuple[tuple[int, float], ...], int] = {}
-    for row in rows:
-        point = results.points[row["variant"], row["target"], row["flow"]]
+    records = [row.as_dict() for row in rows]
+    for row, record in zip(rows, records, strict=True):
+        point = results.points[row.identity]
         lengths = (results.cycle_counts(point) or {}).get("lengths", ())
         curve = tuple((length["bytes"], length["cycles"]) for length in lengths)
-        row["curve"] = curves.setdefault(curve, len(curves)) if curve else None
-        row["core"], row["is_own"] = point.core, "source" in point.axes
-        row["export"] = _export_command(row, elsewhere)
+        record["curve"] = curves.setdefault(curve, len(curves)) if curve else None
+        record["core"], record["is_own"] = point.core, row.is_own
+        record["export"] = workspace.export_command(row)
     sizes = Counter((row["target"], row["flow"]) for row in rows)
     names = {row["variant"] for row in rows}
     return Content(
-        rows=rows,
-        fields=FIELDS,
+        rows=records,
+        fields=COLUMNS,
         axes=[Filter(n, a.help, list(a.values)) for n, a in AXES.items() if n not in PLACE_AXES],
-        outcomes=[Filter(name, text, TEXT_VALUES[name]) for name, text in OUTCOMES.items()],
+        outcomes=[Filter(name, text, FIELDS[name].choices) for name, text in OUTCOMES.items()],
         places=[_place(results, *place) for place, _ in sizes.most_common()],
         front_fields=FRONT_FIELDS,
         standard=dict(Variant().axes),
         curves=list(curves),
         cell_designs=[
-            _cell_design(results, row)
-            for row in rows
-            if row["ge"] and row["gbps"] and is_timed(row)
+            _cell_design(results, row) for row in rows if row["ge"] and row["gbps"] and row.is_timed
         ],
         references={name: label for name, label in REFERENCES.items() if name in names},
         published=published_points(store),
         tables=all_tables(store),
         steps=_steps(results, rows, elsewhere),
     )
-
-
-def _export_command(row: Row, elsewhere: list[str]) -> str | None:
-    if row["algo"] not in ALGORITHMS or row["status"] == "failed":
-        return None
-    options = ["--rtl", "--target", row["target"], "-o", row["variant"], *elsewhere]
-    return shlex.join(["explore", "export", row["variant"], *options])
 
 
 def _place(results: Results, target: str, flow: str) -> Place:
@@ -146,12 +136,7 @@ def _lack(row: Row | None) -> str | None:
         return "failed"
     if row["status"] == "ok" and row["fmax_mhz"] is None:
         # No command helps where nothing here can route.
-        try:
-            device = DEVICES[row["target"]]
-        except KeyError:  # from another version
-            return None
-        flow = flow_for(row["flow"], device)
-        stuck = not flow or flow.why_no_clock(device)
+        stuck = flow_for(row["target"], row["flow"]).why_no_clock(DEVICES[row["target"]])
         return None if stuck else "are not routed, and so have no clock or throughput"
     return None
 
@@ -166,7 +151,7 @@ def _sweeps(points: Iterable[Point]) -> list[list[str]]:
             if value is not None
             and (AXES[name].always_named or value != allowed_values(AXES[name], point.axes)[0])
         } | {"target": point.target, "flow": point.flow}
-        if point.recipe and point.variant != point.core:
+        if point.verification and point.variant != point.core:
             given["route"] = "all"  # it has runs of its own, which `auto` would not take up
         apart = tuple(item for item in given.items() if item[0] not in JOINED_AXES)
         group = groups.setdefault(apart, {})

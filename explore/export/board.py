@@ -19,7 +19,7 @@ from flows.plan import FlowError
 from flows.simulation import best_simulator
 
 from ..bench.benchmark import checked_run
-from ..space import Design
+from ..design import Design
 from ..verification.bench import Mismatch
 from ..workspace import Workspace
 from .board_build import SEED, BoardBuild, Layout

@@ -25,8 +25,8 @@ from flows.runner import Products, Runner
 from flows.tools import TOOLS
 
 from ..bench.transports import simulated_line
+from ..design import Design
 from ..run.durations import default_time_limit
-from ..space import Design
 
 SEED = 1
 #: The clock of synthesis, and of the first route where the fastest is sought.

@@ -16,7 +16,7 @@ from flows.devices import DEVICES
 from flows.runner import Runner
 from reports import summary
 
-from ..space import Design
+from ..design import Design
 from ..workspace import Workspace
 from . import interface
 from .figures import Figures, stored_figures

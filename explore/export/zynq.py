@@ -17,7 +17,7 @@ from flows.vivado.plans import VivadoPlan
 from flows.vivado.release import installed_release
 from flows.vivado.results import explain
 
-from ..space import Design
+from ..design import Design
 from ..workspace import Workspace
 from .folder import exporting, write_files
 from .verified import verified

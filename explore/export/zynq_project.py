@@ -9,7 +9,7 @@ from boards.zynq.system import LENGTH_BITS, PROBE_BITS, SLOWEST_MHZ
 from flows.devices import DEVICES
 from flows.runner import Runner
 
-from ..space import Design
+from ..design import Design
 from .rtl import Bundle
 
 #: Each file's template, by the end of its name.

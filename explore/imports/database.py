@@ -1,22 +1,22 @@
-"""Merges a colleague's database into a workspace, and says what a user must know of it."""
+"""The merge of a colleague's database into a workspace, and what a user must know of it."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from amaranth_src import ChoiceError, Variant
-from db import Point, Store
-from db.merge import Identity, Merged, Record, merge, snapshot
-from flows.devices import DEVICES
-from flows.tools import TOOLS, ToolError
+from amaranth_src import ChoiceError
+from db import DatabaseError, Identity
+from db.merge import Merged, merge, snapshot
 
-from ..measure import FLOWS
-from ..measure.measurement import Measurement
-from ..space import Design
+from ..measure.catalogue import supports
+from ..measure.recipe import changes_since
+from ..results.measured import DAMAGE
 from ..workspace import Workspace
+from .checks import check_readable
 
 NOUNS = {
     "runs": "runs",
     "points": "points",
+    "earlier_points": "earlier measurements",
     "imported_rows": "imported rows",
     "software_rates": "software rates",
     "board_fmax": "searches on boards",
@@ -27,33 +27,20 @@ def merge_into(workspace: Workspace, path: Path) -> tuple[str, list[str]]:
     """Gives a summary, and remarks."""
     if workspace.database.exists() and path.samefile(workspace.database):
         raise ChoiceError(f"{path} is this workspace's own database; name another --workspace")
-    with snapshot(path) as theirs, workspace.store(create=True) as store:
-        merged = merge(store, theirs, _is_known)
-        points = {point.identity: point for point in store.points()}
-        foreign = [name for name in merged.taken if not _is_current(points[name], store)]
-    return _summary(merged), _remarks(merged, foreign)
-
-
-def _is_known(point: Record) -> bool:
-    try:
-        return bool(DEVICES[point["target"]] and FLOWS[point["flow"]])
-    except KeyError:
-        return False
-
-
-def _is_current(point: Point, store: Store) -> bool:
-    """Whether the sources and tools that are here would give the same runs."""
-    synthesis = store.run(point.synthesis)
-    if not synthesis or synthesis.status == "failed":
-        return True
-    try:
+    with snapshot(path) as theirs:
         try:
-            design = Design(Variant.parse(point.variant), point.target, point.flow)
-        except ChoiceError:  # someone's own core, of which we have no sources
-            return all(TOOLS[name].version == theirs for name, theirs in synthesis.tools.items())
-        return not Measurement(design, store, point, seeds=0).remaining()
-    except (ToolError, KeyError):
-        return False
+            check_readable(theirs)
+        except (DatabaseError, *DAMAGE) as error:
+            raise DatabaseError(
+                f"{path} is damaged ({type(error).__name__}: {error}), so nothing is imported;"
+                " ask for another copy"
+            ) from None
+        with workspace.store(create=True) as store:
+            merged = merge(store, theirs, supports)
+            stale = {
+                point.identity for point in store.points(measured=True) if changes_since(point)
+            }
+    return _summary(merged), _remarks(merged, [name for name in merged.taken if name in stale])
 
 
 def _summary(merged: Merged) -> str:
@@ -61,15 +48,17 @@ def _summary(merged: Merged) -> str:
     lines = [f"New: {', '.join(parts)}."] * bool(parts)
     if merged.taken:
         lines.append(f"Points that now have their measurements: {len(merged.taken):,}.")
-    if merged.mended:
-        lines.append(f"Failed runs of yours that now have their results: {merged.mended:,}.")
+    if merged.failures_replaced:
+        lines.append(
+            f"Failed runs of yours that now have their results: {merged.failures_replaced:,}."
+        )
     return "\n".join(lines) or "Nothing is new, and nothing has changed."
 
 
-def _remarks(merged: Merged, foreign: Sequence[Identity]) -> list[str]:
+def _remarks(merged: Merged, stale: Sequence[Identity]) -> list[str]:
     groups = {
-        "Added, but measured with other sources or tools than are here; a sweep of them brings"
-        " them up to date": foreign,
+        "Added as stale, because other sources or tools measured them; a sweep of them brings"
+        " them up to date": stale,
         "Yours stay, as theirs are from other sources or tools": merged.kept,
         "Left out, as this version does not know their device or flow": merged.unusable,
     }

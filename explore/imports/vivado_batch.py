@@ -1,22 +1,23 @@
 """Writes Vivado's jobs for another machine, and stores the results that come back."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
 from amaranth_src import ChoiceError, Variant
-from db import Store
+from db import Row, Store
 from flows.plan import FlowError
 from flows.vivado import batch
 
+from ..design import Design
 from ..measure.flow import Effort
-from ..measure.ledger import Ledger
-from ..measure.measurement import Steps, unmeasured_point
-from ..measure.vivado import Sources, VivadoFlow, sources_of
-from ..results.rows import Results, Row
+from ..measure.job import Steps
+from ..measure.measurement import Measurement
+from ..measure.vivado_flow import Sources, VivadoFlow, sources_of
 from ..run.scheduler import Observer, run_all
 from ..search.sweep import Route, default_jobs, measured_designs
-from ..space import Design, Space
+from ..space import Space
 from ..workspace import Workspace
 
 MANIFEST = "jobs.json"
@@ -44,7 +45,9 @@ def emit(
     check(designs, folder)
     measured = measured_designs(designs, route)
     with workspace.store(create=True) as store:
-        sources = _verified_sources(measured, store, workspace, jobs, observer)
+        # Nothing that is stored here depends on the release of the Vivado that will run them.
+        measurements = _measurements(dict.fromkeys(measured, "unknown"), store, trials)
+        sources = _verified_sources(measurements, workspace, jobs, observer)
     manifest = {
         "trials": trials,
         "points": [design.identity for design in designs],
@@ -65,8 +68,6 @@ def bring_back(
 ) -> tuple[list[Row], list[Design]]:
     """Stores the runs in an emitted folder, or none if any is foreign. Also gives jobs not run."""
     points, jobs, budget = _read_manifest(folder)
-    # A core that is stored anew drops the runs of its relatives, so it goes before them.
-    jobs.sort(key=lambda design: design.variant.cores)
     returned = {d: runs for d in jobs if (runs := list(batch.returned(folder / _name(d))))}
     if not returned:
         raise ChoiceError(
@@ -75,19 +76,18 @@ def bring_back(
     releases = {design: _release(runs) for design, runs in returned.items()}
     trials = {design: [run.trial for run in runs[1:]] for design, runs in returned.items()}
     with workspace.store(create=True) as store:
-        sources = _verified_sources(list(returned), store, workspace, None, observer)
+        measurements = _measurements(releases, store, budget)
+        sources = _verified_sources(measurements, workspace, None, observer)
         for design, runs in returned.items():
             if foreign := [run for run in runs if not run.ran_on(sources[design])]:
                 raise ChoiceError(
                     f"{foreign[0].folder} ran on other sources than this version generates, so"
                     " nothing is imported; emit the jobs again, or import with the version that did"
                 )
-        store.add_points(map(unmeasured_point, points))
+        store.add_points(design.point for design in points + list(returned))
         for design, runs in returned.items():
-            ledger = Ledger(design, store)
-            flow = VivadoFlow(ledger, Effort(seeds=1, trials=budget), releases[design])
-            ledger.resume(None, flow.setup)
-            done = [flow.synthesis_job(sources[design])]
+            flow = cast(VivadoFlow, measurements[design].flow)
+            done = [flow.first_job(sources[design])]
             done += [
                 flow.trial_job(sources[design], *each) for each in enumerate(trials[design], 1)
             ]
@@ -96,40 +96,40 @@ def bring_back(
                 observer.finished(job, stored := job.finish(run.outcome))
                 if stored and stored.status != "ok":
                     break
-        results = Results(store)
-        known = (results.points.get(design.identity) for design in dict.fromkeys(points + jobs))
-        return results.rows(filter(None, known)), [d for d in jobs if d not in returned]
+    return workspace.rows_of(points + jobs), [d for d in jobs if d not in returned]
 
 
 def _name(design: Design) -> str:
     return f"{design.variant.name}_{design.target}"
 
 
+def _measurements(
+    releases: Mapping[Design, str], store: Store, trials: int
+) -> dict[Design, Measurement]:
+    """Each for a release of Vivado that need not be on this machine."""
+    effort = Effort(seeds=1, trials=trials)
+    return {d: Measurement(d, store, effort, release=release) for d, release in releases.items()}
+
+
 def _verified_sources(
-    designs: Sequence[Design],
-    store: Store,
+    measurements: Mapping[Design, Measurement],
     workspace: Workspace,
     jobs: int | None,
     observer: Observer,
 ) -> dict[Design, Sources]:
     sources: dict[Design, Sources] = {}
 
-    def steps(design: Design) -> Steps:
-        ledger = Ledger(design, store)
-        generated = yield from ledger.generate()
+    def steps(measurement: Measurement) -> Steps:
+        design, ledger = measurement.design, measurement.flow.ledger
+        generated = yield from measurement.generate()
         if files := generated and (yield from sources_of(ledger, generated)):
             sources[design] = files
         else:
-            run = store.run(ledger.point.synthesis or ledger.point.verification)
+            run = ledger.store.run(ledger.point.synthesis or ledger.point.verification)
             raise FlowError(f"{design.variant} cannot go to Vivado: {run and run.reason}")
 
-    run_all(
-        map(steps, designs),
-        workspace.runner(),
-        workers=jobs or default_jobs(),
-        time_limit=None,
-        observer=observer,
-    )
+    all_steps = map(steps, measurements.values())
+    run_all(all_steps, workspace.runner(), workers=jobs or default_jobs(), observer=observer)
     return sources
 
 

@@ -1,30 +1,23 @@
 """What is run for one design, and in what order."""
 
-from amaranth_src import ChoiceError
-from db import Point, Store
-from flows.devices import DEVICES
-from flows.fmax_search import DEFAULT_TRIALS
-from flows.plan import Plan
+import json
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
 
-from ..space import AnyDesign
+from db import Point, Run, Store
+from flows.plan import FlowError, Plan, content_key
+from flows.runner import Products
+
+from ..design import AnyDesign
+from .catalogue import flow_for
+from .code_digest import EVERY_SOURCE, code_digest
+from .cycles import needs_simulation
 from .flow import Effort
-from .ledger import Job, Ledger, Outcome, Steps, unmeasured_point
-from .source import sources_digest
-
-__all__ = [
-    "Job",
-    "Measurement",
-    "Outcome",
-    "Steps",
-    "sources_digest",
-    "unmeasured_point",
-    "why_no_clock",
-]
-
-
-def why_no_clock(design: AnyDesign) -> str | None:
-    """Why the design cannot be routed on this machine, if it cannot."""
-    return design.flow_class.why_no_clock(DEVICES[design.target])
+from .job import Job, Steps, StepsTo
+from .ledger import Ledger
+from .recipe import OWN_RTL, recipe_today
+from .source import OwnSource, generation_plan, length_plan, verification_plan
 
 
 class Measurement:
@@ -34,26 +27,112 @@ class Measurement:
         self,
         design: AnyDesign,
         store: Store,
-        stored: Point | None,
-        seeds: int,
-        trials: int = DEFAULT_TRIALS,
+        effort: Effort,
+        stored: Point | None = None,
+        **options: Any,
     ) -> None:
+        """`stored` is the design's point in the database. `options` are for its flow."""
         self.design = design
         self._ledger = Ledger(design, store)
-        self._flow = design.flow_class(self._ledger, Effort(seeds, trials))
-        self._ledger.resume(stored, self._flow.setup)
-
-    @property
-    def verification(self) -> Plan:
-        """For callers that take nothing but verified designs."""
-        if self._ledger.verification is None:
-            raise ChoiceError(f"{self.design.variant} is your own RTL, which is not verified here")
-        return self._ledger.verification
+        self.flow = flow_for(design.target, design.flow)(self._ledger, effort, **options)
+        # The same recipe gives the same netlist, so it need not be generated to know that.
+        if stored and stored.recipe and stored.recipe == self._recipe(stored.recipe["modules"]):
+            self._ledger.point = stored
 
     def remaining(self) -> list[str]:
         """The kinds of the jobs that are still to run, if none fails."""
-        return ["verification"] * self._ledger.awaits_verification + self._flow.remaining()
+        awaits_verification = not self._own and not self._verification
+        simulations = ["verification"] * awaits_verification + ["length"] * len(self._length_jobs())
+        return simulations + self.flow.remaining()
 
     def steps(self) -> Steps:
-        if generated := (yield from self._ledger.generate()):
-            yield from self._flow.steps(generated)
+        if self.flow.remaining() and (generated := (yield from self.generate())):
+            yield from self.flow.steps(generated)
+        if jobs := self._length_jobs():
+            yield jobs
+
+    def verify(self) -> StepsTo[Run]:
+        """Gives the verification run of a generated variant, whether it passed or failed."""
+        if passed := self._verification:
+            return passed
+        plan = self._verification_plan
+        yield [Job(plan, self.design, partial(self._ledger.record, plan, read=_read_verification))]
+        run = self._ledger.store.run(plan.key)
+        assert run
+        return run
+
+    def generate(self) -> StepsTo[Products | None]:
+        """Gives the design's RTLIL, but that of a variant only once it has passed verification."""
+        ledger = self._ledger
+        if self._own:
+            return (yield from self._generate_own(self._own))
+        run = yield from self.verify()
+        # Until a verification has passed, nothing says which modules the design needs.
+        recipe = self._recipe(" ".join(run.details.get("modules", EVERY_SOURCE)))
+        ledger.point = replace(ledger.point, recipe=recipe, verification=run.key)
+        if run.status != "ok":
+            ledger.link()
+            return None
+        plan = generation_plan(self.design.variant.name, ledger.device.family)
+        return (yield from ledger.prepare(plan))
+
+    def _generate_own(self, source: OwnSource) -> StepsTo[Products | None]:
+        ledger = self._ledger
+        ledger.point = replace(ledger.point, recipe=self._recipe(OWN_RTL))
+        try:
+            return (yield from source.generate(self.design))
+        except FlowError as error:
+            ledger.fail(
+                source.reading, error, content_key(source.fingerprint, ledger.device.family)
+            )
+            return None
+
+    @cached_property
+    def _own(self) -> OwnSource | None:
+        return self.design.variant if isinstance(self.design.variant, OwnSource) else None
+
+    @cached_property
+    def _verification_plan(self) -> Plan:
+        return verification_plan(self.design.variant.name, self._ledger.device.family)
+
+    @property
+    def _verification(self) -> Run | None:
+        """The verification that the design has passed, if it has."""
+        ledger = self._ledger
+        return ledger.finished(ledger.point.verification) or ledger.finished(
+            self._verification_plan.key
+        )
+
+    def _recipe(self, modules: str) -> dict[str, str]:
+        recipe = recipe_today(modules, self.design.target, self.design.flow) | self.flow.versions
+        # Only a measurement compares these parts: they make it run again, and make no row stale.
+        if self._own:
+            return recipe | {"files": self._own.fingerprint}
+        return recipe | {"checks": code_digest("explore.verification")}
+
+    def _length_jobs(self) -> list[Job]:
+        length = self.flow.effort.message_bytes
+        if length is None or self._own or not (verification := self._verification):
+            return []
+        return length_jobs(self._ledger, verification, length)
+
+
+def length_jobs(ledger: Ledger, verification: Run, message_bytes: int) -> list[Job]:
+    """The simulation of a message length, unless it is stored or can be interpolated."""
+    key = content_key(verification.key, message_bytes)
+    if ledger.finished(key) or not needs_simulation(verification.details["cycles"], message_bytes):
+        return []
+    plan = length_plan(ledger.design.variant.single_core.name, message_bytes)
+    finish = partial(ledger.record, plan, read=_read_length, key=key, series=verification.key)
+    return [Job(plan, ledger.design, finish)]
+
+
+def _read_verification(products: Products) -> dict[str, Any]:
+    report = json.loads(products.read("report.json"))
+    if failure := report.pop("failure"):
+        raise FlowError(f"verification failed: {failure}", products.log)
+    return {"details": report, "cycles_per_byte": report["cycles"]["cycles_per_byte"]}
+
+
+def _read_length(products: Products) -> dict[str, Any]:
+    return {"details": json.loads(products.read("report.json"))}

@@ -1,6 +1,8 @@
-"""Yosys, and then nextpnr with each seed where the family has a router."""
+"""The open flow: Yosys, and then nextpnr with each seed where the family has a router."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from statistics import median
+from typing import Any, ClassVar
 
 from db import Run
 from flows import open_flow
@@ -10,27 +12,40 @@ from flows.plan import FlowError, content_key
 from flows.runner import Products
 from flows.tools import TOOLS
 
-from .flow import Effort, Flow
-from .ledger import Job, Ledger, Outcome, Steps
+from .flow import Effort, Figures, Flow, installed_versions
+from .job import Duration, Steps
+from .ledger import Ledger
 
 
 class OpenFlow(Flow):
+    name = "open"
+    jobs: ClassVar[Mapping[str, Duration]] = {"synthesis": Duration(5), "route": Duration(65, 1.2)}
+    explain = staticmethod(open_flow.explain)
+
     def __init__(self, ledger: Ledger, effort: Effort) -> None:
-        device, traits = ledger.device, ledger.design.variant.traits
-        self._family = FAMILIES[device.family]
-        super().__init__(ledger, effort if self._family.router else Effort(seeds=0))
+        self._family = family = FAMILIES[ledger.device.family]
+        super().__init__(ledger, effort if family.router else effort._replace(seeds=0))
+        TOOLS["yosys"].require()
         self._route_command: tuple[str, ...] = ()
-        self._route_setup = None
-        if self._family.router:
+        if family.router:
+            TOOLS[family.router].require()
             self._route_command = open_flow.route_command(
-                self._family, device.nextpnr_options, congested=traits.congested
+                family,
+                ledger.device.nextpnr_options,
+                congested=ledger.design.variant.traits.congested,
             )
-            version = TOOLS[self._family.router].version
-            self._route_setup = self._route_command, version, *device.nextpnr_files
 
     @staticmethod
     def supports(device: Device) -> bool:
         return device.family in FAMILIES
+
+    @staticmethod
+    def sources(device: Device) -> Sequence[str]:
+        return open_flow.__name__, *FAMILIES[device.family].sources
+
+    @staticmethod
+    def tools(device: Device) -> dict[str, str]:
+        return installed_versions("yosys", FAMILIES[device.family].router)
 
     @staticmethod
     def why_no_clock(device: Device) -> str | None:
@@ -38,82 +53,60 @@ class OpenFlow(Flow):
             return None if TOOLS[router].available else TOOLS[router].absence
         return "the open flow gives only Yosys's area on this part; --flow vivado routes it"
 
-    @staticmethod
-    def bytes_per_job(device: Device) -> int:
-        return 2 * 2**30  # to route a nearly full ECP5-85F
-
-    @property
-    def setup(self) -> object:
-        return TOOLS["yosys"].version, self._route_setup
+    @classmethod
+    def figures(cls, synthesis: Run, series: Sequence[Run]) -> Figures:
+        figures: Figures = {}
+        if lost := [run for run in series if run.status != "ok"]:
+            reason = "; ".join(f"seed {run.seed}: {run.reason}" for run in lost)
+            figures |= {"status": lost[0].status, "reason": reason}
+        if clocks := [run.fmax_mhz for run in series if run.fmax_mhz]:
+            figures |= {"status": "ok", "basis": "routed", "seeds": len(clocks)}
+            figures |= {
+                "fmax_mhz": median(clocks),
+                "fmax_low": min(clocks),
+                "fmax_high": max(clocks),
+            }
+        return figures
 
     def remaining(self) -> list[str]:
-        synthesis = self.ledger.finished(self.ledger.point.synthesis)
-        routes = 0 if synthesis and synthesis.status == "no-fit" else len(self._missing_seeds())
-        return ["synthesis"] * (not synthesis) + ["route"] * routes
+        return ["synthesis"] * (not self.ledger.synthesis) + ["route"] * len(self._missing_seeds())
 
     def steps(self, generated: Products) -> Steps:
-        ledger = self.ledger
+        device = self.ledger.device
         plan = open_flow.synthesis_plan(
             self._family, generated.read("design.il"), generated.read("harness.il")
         )
         # The verdict on the fit belongs to the device, though the netlist does not.
-        key = content_key(plan.key, ledger.device.part)
-        series = content_key(key, self._route_setup)
-        if known := ledger.finished(key):
-            ledger.link(known, series)
-            if known.status != "ok" or not self._missing_seeds():
-                return
-
-        def store_synthesis(outcome: Outcome) -> Run:
-            run = ledger.record(plan, outcome, self._read_area, key=key)
-            if not known:
-                ledger.link(run, series)
-            return run
-
-        (synthesized,) = yield [Job(plan, ledger.design, store_synthesis)]
-        if isinstance(synthesized, FlowError):
-            return
-        if (run := ledger.finished(key)) and run.status == "ok" and self._missing_seeds():
+        key = self.key(plan.key, device.part)
+        series = content_key(key, self._route_command, self.versions)
+        if synthesized := (yield from self.synthesize(plan, self._read_area, key, series)):
             netlist = synthesized.read(open_flow.NETLIST)
-            yield [self._route_job(netlist, seed) for seed in self._missing_seeds()]
-
-    def _route_job(self, netlist: bytes, seed: int) -> Job:
-        files = self.ledger.device.nextpnr_files
-        plan = open_flow.route_plan(self._route_command, netlist, seed, files)
-        series = self.ledger.point.series
-
-        def finish(outcome: Outcome) -> Run:
-            return self.ledger.record(
-                plan,
-                open_flow.explain(outcome) if isinstance(outcome, FlowError) else outcome,
-                self._read_route,
-                key=content_key(series, seed),
-                series=series,
-                seed=seed,
-            )
-
-        return Job(plan, self.ledger.design, finish)
+            yield [
+                self.numbered_job(
+                    open_flow.route_plan(self._route_command, netlist, seed, device.nextpnr_files),
+                    self._read_route,
+                    seed,
+                )
+                for seed in self._missing_seeds()
+            ]
 
     def _read_area(self, products: Products) -> dict[str, Any]:
         area = open_flow.read_area(self._family, products, state_bits=self.ledger.state_bits)
-        size = dict(area.counts)
-        reason = self.ledger.device.exceeded(**size)
-        status = "no-fit" if reason else "ok"
-        if size.pop("dsps"):
-            hard = [
-                f"{n} {cell}" for cell, n in area.cells.items() if self._family.cells[cell].dsps
-            ]
-            reason = reason or f"it also takes {', '.join(hard)}, which no figure counts"
-        elif not any(size.values()):
+        if not any(area.counts.values()):
             raise FlowError("synthesis removes all of it", products.log)
-        return size | {"details": {"cells": area.cells}, "status": status, "reason": reason}
-
-    def _missing_seeds(self) -> list[int]:
-        routes = self.ledger.store.routes(self.ledger.point.series)
-        done = {run.seed for run in routes if run.status != "failed"}
-        return [seed for seed in range(1, self.effort.seeds + 1) if seed not in done]
+        reason = self.ledger.device.exceeded(**area.counts)
+        others = dict(area.counts)
+        columns = {name: others.pop(name) for name in ("luts", "ffs", "brams")}
+        verdict = {"status": "no-fit" if reason else "ok", "reason": reason}
+        return columns | verdict | {"details": {"cells": area.cells, "figures": others}}
 
     def _read_route(self, products: Products) -> dict[str, Any]:
         fmax_mhz = open_flow.read_fmax(self._family, products)
         fill = open_flow.read_fill(self._family, products)
         return {"fmax_mhz": fmax_mhz, "details": {"fill": fill}}
+
+    def _missing_seeds(self) -> list[int]:
+        if (synthesis := self.ledger.synthesis) and synthesis.status == "no-fit":
+            return []
+        done = {run.seed for run in self.ledger.series if run.status != "failed"}
+        return [seed for seed in range(1, self.effort.seeds + 1) if seed not in done]

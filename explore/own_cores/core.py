@@ -16,13 +16,12 @@ from flows.families import FAMILIES
 from flows.own_rtl.reading import CORE, Reader, RtlilReader, VerilogReader, warnings_in
 from flows.own_rtl.sources import Sources
 from flows.own_rtl.wrapping import Wrapping
-from flows.plan import FlowError, content_key
+from flows.plan import FlowError, Plan, content_key
 from flows.runner import Products
 
-from ..measure.ledger import Job, Ledger, StepsTo
-from ..measure.source import sources_digest
+from ..design import AnyDesign
+from ..measure.job import Job, StepsTo
 from ..paths import expand_home
-from ..space import AnyDesign
 from . import values
 from .values import Value
 
@@ -146,19 +145,14 @@ class OwnCore:
 
     @cached_property
     def fingerprint(self) -> str:
-        return content_key(sources_digest(), self._reader.plan.key, self.axes)
+        return content_key(self._reader.plan.key, self.axes)
 
-    def verification(self, family: str) -> None:
-        """There is no model of what a user's core should compute."""
+    @property
+    def reading(self) -> Plan:
+        return self._reader.plan
 
-    def generate(self, ledger: Ledger) -> StepsTo[Products | None]:
-        try:
-            return (yield from self.elaborate(ledger.design)).products
-        except FlowError as error:
-            ledger.fail(
-                self._reader.plan, error, content_key(self.fingerprint, ledger.device.family)
-            )
-            return None
+    def generate(self, design: AnyDesign) -> StepsTo[Products]:
+        return (yield from self.elaborate(design)).products
 
     def elaborate(self, design: AnyDesign) -> StepsTo[Elaborated]:
         """Stores nothing, and raises `FlowError` if the flows cannot take the core."""

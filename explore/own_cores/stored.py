@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from db import Point
 
-from ..space import AnyDesign, Design
+from ..design import AnyDesign, Design
 
 UNVERIFIED = "Not verified: only its area and clock are measured. Cycles per byte are your claim."
 
@@ -24,22 +24,18 @@ class StoredCore:
         return self
 
 
-def own_points(points: Iterable[Point]) -> list[Point]:
-    return [point for point in points if "source" in point.axes]
-
-
 def points_called(points: Iterable[Point], name: str) -> list[Point]:
     """Those of one row's name, or all those of one `--name`, in any letter case."""
     typed = name.strip().lower()
-    return [p for p in own_points(points) if typed in (p.variant.lower(), p.axes["algo"])]
+    return [p for p in points if p.is_own and typed in (p.variant.lower(), p.axes["algo"])]
 
 
 def stored_designs(
     points: Iterable[Point], names: Container[str], places: Container[tuple[str, str]]
 ) -> list[AnyDesign]:
     designs: list[AnyDesign] = []
-    for point in own_points(points):
-        if point.axes["algo"] in names and (point.target, point.flow) in places:
+    for point in points:
+        if point.is_own and point.axes["algo"] in names and (point.target, point.flow) in places:
             core: Any = StoredCore(point.variant, point.axes)
             designs.append(Design(core, point.target, point.flow))
     return designs

@@ -1,20 +1,20 @@
-"""Finds a mistake in a core or its options before any stored row is touched."""
+"""A first elaboration, which finds a mistake in a core before any stored row is touched."""
 
 from collections.abc import Sequence
 
 from flows.own_rtl import Misnamed
 from flows.own_rtl.reading import Unreadable
 from flows.plan import FlowError
+from flows.runner import Runner
 
-from ..measure.measurement import Steps
-from ..run.scheduler import Observer, run_all
-from ..space import Design
-from ..workspace import Workspace
+from ..design import Design
+from ..measure.job import Steps
+from ..run.scheduler import run_all
 from .core import OwnCore
 
 
 def elaborate_any(
-    designs: Sequence[Design[OwnCore]], workspace: Workspace, time_limit: float | None = None
+    designs: Sequence[Design[OwnCore]], runner: Runner, time_limit: float | None = None
 ) -> list[str]:
     """Yosys's warnings on the first design that elaborates. Raises `FlowError` if none does.
 
@@ -34,5 +34,5 @@ def elaborate_any(
                 failures.append(error)
         raise failures[0]
 
-    run_all([steps()], workspace.runner(), workers=1, time_limit=time_limit, observer=Observer())
+    run_all([steps()], runner, workers=1, time_limit=time_limit)
     return warnings

@@ -9,7 +9,8 @@ from itertools import product
 
 from amaranth_src import ChoiceError, Variant
 
-from ..space import MAX_POINTS, OWN_NAME, RANGE, check_size
+from ..space import MAX_POINTS, check_size
+from ..space.axes import OWN_NAME, RANGE
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
 BASES = {"b": 2, "o": 8, "d": 10, "h": 16}

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from db import Run
 from flows.cells.plans import SMALLEST
 
+from .pareto import pareto_front
+
 
 class Mapping(NamedTuple):
     delay_ps: int
@@ -37,9 +39,4 @@ def mappings(runs: Iterable[Run]) -> list[Mapping]:
 
 
 def best_trade_offs(found: Iterable[Mapping]) -> list[Mapping]:
-    """From the smallest, each that is faster than all smaller ones."""
-    front: list[Mapping] = []
-    for mapping in sorted(found, key=lambda mapping: (mapping.ge, mapping.delay_ps)):
-        if not front or mapping.delay_ps < front[-1].delay_ps:
-            front.append(mapping)
-    return front
+    return pareto_front(found, lambda mapping: (mapping.ge, mapping.mhz))

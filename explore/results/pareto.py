@@ -1,33 +1,46 @@
-"""The designs that no smaller one matches in throughput."""
+"""Pareto fronts: the designs that no smaller one matches in throughput."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
-from operator import itemgetter
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
-from .run_figures import Row, area_of
+from db import Row
+
+from ..space.axes import AXES
 
 #: Rows compete only if they agree in these: fewer rounds or an easier source is no better design.
-FRONT_FIELDS = ("target", "flow", "algo", "c", "d", "digest", "feed", "length")
+FRONT_FIELDS = tuple(name for name, axis in AXES.items() if axis.separates_fronts)
+T = TypeVar("T")
+
+
+def pareto_front(items: Iterable[T], cost_and_gain: Callable[[T], tuple[float, float]]) -> list[T]:
+    """From the cheapest, each item that gains more than all the cheaper ones."""
+    front: list[T] = []
+    best_gain = float("-inf")
+    scored = ((*cost_and_gain(item), item) for item in items)
+    for _, gain, item in sorted(scored, key=lambda each: (each[0], -each[1])):
+        if gain > best_gain:
+            front.append(item)
+            best_gain = gain
+    return front
+
+
+def front_of(row: Row) -> tuple[object, ...]:
+    return tuple(map(row.axes.get, FRONT_FIELDS))
+
+
+def rivals(rows: Iterable[Row]) -> list[list[Row]]:
+    """The rows that have a throughput, in groups that compete. No stale row hides a current one."""
+    groups: dict[object, list[Row]] = defaultdict(list)
+    for row in rows:
+        if row.status == "ok" and row.gbps is not None:
+            groups[front_of(row), row.stale].append(row)
+    return list(groups.values())
 
 
 def pareto_fronts(rows: Iterable[Row]) -> list[Row]:
-    """Each front in turn, from its smallest design. A row with no throughput is on none."""
-    kind_of = itemgetter(*FRONT_FIELDS)
-    fronts: dict[object, tuple[list[float], list[float], list[Row]]] = defaultdict(
-        lambda: ([], [], [])
+    """Each front of area against throughput in turn, from its smallest design."""
+    fronts = (
+        pareto_front(group, lambda row: (row.area or 0, row.gbps or 0)) for group in rivals(rows)
     )
-    # A beaten row is dropped at once, so that a long stream of them takes no memory.
-    for row in rows:
-        if row["status"] != "ok" or (gbps := row["gbps"]) is None:
-            continue
-        areas, rates, front = fronts[kind_of(row)]
-        area = area_of(row)
-        end = bisect_right(areas, area)
-        if end and rates[end - 1] >= gbps:
-            continue
-        start = bisect_left(areas, area)
-        while end < len(front) and rates[end] <= gbps:
-            end += 1
-        areas[start:end], rates[start:end], front[start:end] = [area], [gbps], [row]
-    return [row for *_, front in fronts.values() for row in front]
+    return [row for front in fronts for row in front]

@@ -2,50 +2,42 @@
 
 from typing import Any
 
-from .cycles import DEFAULT_MESSAGE_BYTES, cost_at
-from .run_figures import Row
+from db import Row
+
+from ..measure.cycles import DEFAULT_MESSAGE_BYTES, cost_at, needs_simulation
 
 GBPS_PER_BYTE_AND_MHZ = 8 / 1000
 
 
-class Rates:
-    """What one core does for each MHz. Only `cycles_per_byte` must be among the `counts`."""
-
-    def __init__(self, counts: dict[str, Any], fixed_bytes: int | None, asked: int | None) -> None:
-        length = (fixed_bytes or DEFAULT_MESSAGE_BYTES) if asked is None else asked
-        self._cost = cost = cost_at(counts, length) if "lengths" in counts else None
-        self._single = _per_mhz(counts.get("cycles_per_byte_single"))
-        self._mixed = _per_mhz(counts.get("cycles_per_byte_mixed"))
-        self._total = _per_mhz(counts["cycles_per_byte"])
-        if asked is not None:
-            self._total = cost and GBPS_PER_BYTE_AND_MHZ * length / cost.cycles
-        #: The fields that no clock changes.
-        self.fixed: Row = {"cycles_per_byte": counts["cycles_per_byte"], "message_bytes": length}
-
-    def fill_in(self, row: Row) -> None:
-        if not (mhz := row["fmax_mhz"]):
-            return
-        cores = row["cores"]
-        if self._single:
-            row["gbps_single"] = self._single * mhz
-        if self._mixed:
-            row["gbps_mixed"] = self._mixed * cores * mhz
-        if cost := self._cost:
-            row["mpps"] = cores * mhz / cost.cycles
-            row["latency_ns"] = 1000 * cost.latency / mhz
-            row["traffic_basis"] = "simulated" if cost.simulated else "interpolated"
-        if self._total is None:
-            return
-        per_mhz = self._total * cores
-        row["gbps"] = gbps = per_mhz * mhz
-        if row["fmax_low"]:
-            row["gbps_low"] = per_mhz * row["fmax_low"]
-            row["gbps_high"] = per_mhz * row["fmax_high"]
-        if row["luts"]:
-            row["mbps_per_lut"] = 1000 * gbps / row["luts"]
-        elif row["ge"]:
-            row["mbps_per_kge"] = 1e6 * gbps / row["ge"]
+def add_rates(row: Row, counts: dict[str, Any], message_bytes: int | None) -> None:
+    """`counts` needs only `cycles_per_byte`. With no `message_bytes`, `gbps` is the best rate."""
+    fixed_bytes = row.axes["length"]
+    length = (fixed_bytes or DEFAULT_MESSAGE_BYTES) if message_bytes is None else message_bytes
+    row.cycles_per_byte, row.message_bytes = counts["cycles_per_byte"], length
+    cost = None
+    # A stale design can no longer be simulated, so its row keeps the interpolated figure.
+    if "lengths" in counts and (row.stale or not needs_simulation(counts, length)):
+        cost = cost_at(counts, length)
+    if not (mhz := row.fmax_mhz):
+        return
+    cores = row.axes["cores"]
+    row.gbps_single = _gbps(mhz, counts.get("cycles_per_byte_single"))
+    row.gbps_mixed = _gbps(cores * mhz, counts.get("cycles_per_byte_mixed"))
+    if message_bytes is None:
+        row.gbps = _gbps(cores * mhz, counts["cycles_per_byte"])
+    if cost:
+        row.mpps = cores * mhz / cost.cycles
+        row.latency_ns = 1000 * cost.latency / mhz
+        row.traffic_basis = "simulated" if cost.simulated else "interpolated"
+        if message_bytes is not None:
+            row.gbps = GBPS_PER_BYTE_AND_MHZ * length * row.mpps
+    if row.gbps is None:
+        return
+    if row.fmax_low and row.fmax_high:
+        row.gbps_low, row.gbps_high = row.gbps * row.fmax_low / mhz, row.gbps * row.fmax_high / mhz
+    row.mbps_per_lut = 1000 * row.gbps / row.luts if row.luts else None
+    row.mbps_per_kge = 1e6 * row.gbps / row.ge if row.ge else None
 
 
-def _per_mhz(cycles_per_byte: float | None) -> float | None:
-    return GBPS_PER_BYTE_AND_MHZ / cycles_per_byte if cycles_per_byte else None
+def _gbps(mhz: float, cycles_per_byte: float | None) -> float | None:
+    return GBPS_PER_BYTE_AND_MHZ / cycles_per_byte * mhz if cycles_per_byte else None

@@ -1,74 +1,55 @@
-"""Turns stored runs into rows. Estimates are made here, when read, so that none goes stale."""
+"""A database's rows. Estimates are made when they are read, so that every route improves them."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
-from db import Point, Run, Store
+from db import FIELDS, Identity, Point, Row, Run, Store
 from flows.devices import DEVICES, Device
 
-from ..space import AXES
-from .estimates import calibration as estimate
-from .estimates.estimator import UNCALIBRATED, Scaling
-from .rates import Rates
-from .run_figures import Row, combine, is_timed
+from ..measure.catalogue import supports
+from ..space import Space
+from ..space.axes import AXES
+from .estimates.calibration import Calibration, Sample, calibrate
+from .estimates.estimator import Estimator
+from .measured import blank_row, cycle_counts, measured_row
 
-__all__ = ["FIELDS", "TEXT_VALUES", "UNCALIBRATED", "Results", "Row", "blank_row"]
-
-#: The fields that are text and no axis, with their values where those are few.
-TEXT_VALUES: dict[str, tuple[str, ...]] = {
-    "variant": (),
-    "parameters": (),
-    "status": ("ok", "no-fit", "failed"),
-    "basis": ("routed", "synthesized", "estimated"),
-    "traffic_basis": ("simulated", "interpolated"),
-    "reason": (),
-}
-FIELDS = (
-    *("variant", *AXES, "parameters", "status", "basis", "verified"),
-    *("luts", "luts_low", "luts_high", "ffs", "brams", "ge"),
-    *("fmax_mhz", "fmax_low", "fmax_high", "seeds", "trials", "cycles_per_byte"),
-    *("gbps", "gbps_low", "gbps_high", "gbps_single", "gbps_mixed"),
-    *("mbps_per_lut", "mbps_per_kge", "message_bytes", "mpps", "latency_ns", "traffic_basis"),
-    *("power_w", "dynamic_power_w", "reason"),
-)
-BLANK: Row = dict.fromkeys(FIELDS)
-#: With fewer routed multi-core designs than this, a device family is not calibrated.
-LEAST_SAMPLES = 4
-#: A long list is read in batches, which stay in the CPU's cache.
-CORES_AT_ONCE = 100
-CORES_IN_NAME = re.compile("-" + AXES["cores"].token.format(r"(\d+)"))
-
-#: A variant's name, a target and a flow.
-Identity = tuple[str, str, str]
-
-
-class _Measured(NamedTuple):
-    """A point's own row, if its runs give one, and what they counted."""
-
-    row: Row | None
-    counts: dict[str, Any] | None
-    rates: Rates | None
+#: The keys of a row as users get it, in their order.
+COLUMNS = ("variant", *AXES, *FIELDS)
 
 
 class Results:
-    """A database's rows. `message_bytes` sets the traffic for `gbps`, `mpps` and `latency_ns`."""
+    """One reading of a database.
 
-    def __init__(self, store: Store, message_bytes: int | None = None) -> None:
+    `message_bytes` sets the traffic for `gbps`, `mpps` and `latency_ns`. With `current_only`, a
+    stale point counts as one that was never measured.
+    """
+
+    def __init__(
+        self, store: Store, message_bytes: int | None = None, *, current_only: bool = False
+    ) -> None:
         self._store = store
-        self._message_bytes = message_bytes
+        points = known_points(store)
         #: The points that have runs.
-        self.measured = {point.identity: point for point in store.points(measured=True)}
-        self._relatives: dict[Identity, list[Point]] = {}
-        for point in self.measured.values():
-            self._relatives.setdefault(_core(point), []).append(point)
-        self._runs: dict[Identity, list[Run]] = {}
-        self._own: dict[Identity, _Measured] = {}
-        self._scalings: dict[Identity, tuple[Row, Scaling | None, Rates | None]] = {}
-        self._calibrations: dict[tuple[str, str], estimate.Calibration | None] = {}
+        self.measured = {point.identity: point for point in points}
+        self._runs = dict(zip(self.measured, store.runs_of(points), strict=True))
+        self.stale: set[Identity] = set()
+        self._rows: dict[Identity, Row] = {}
+        #: By single core: the current rows of the same design with several.
+        self._relatives: dict[Identity, list[Row]] = defaultdict(list)
+        for point in sorted(points, key=lambda point: point.axes["cores"]):
+            row = measured_row(point, self._runs[point.identity], message_bytes)
+            if row.stale:
+                self.stale.add(point.identity)
+            if not (row.stale and current_only):
+                self._rows[point.identity] = row
+            if not row.stale and point.variant != point.core:
+                self._relatives[point.core_identity].append(row)
+        self._estimators: dict[Identity, Estimator] = {}
+        self._calibrations: dict[tuple[str, str], Calibration | None] = {}
 
     @cached_property
     def points(self) -> dict[Identity, Point]:
@@ -77,56 +58,45 @@ class Results:
 
     def rows(self, points: Iterable[Point] | None = None) -> list[Row]:
         """In the order of the axes. A point of which nothing is known yet has no row."""
-        if points is None:
-            return list(self.select({}, remember=True))
-        rows = filter(None, map(self.row, points))
-        return sorted(rows, key=lambda row: (_order(row), row["cores"]))
+        return list(self._in_order(self.points.values() if points is None else points))
 
-    def select(
-        self, values: Mapping[str, Container[Any]], *, remember: bool = False
-    ) -> Iterator[Row]:
-        """The rows that have one of the `values` on each axis that is given.
+    def select(self, space: Space) -> Iterator[Row]:
+        points = self.points.values()
+        return self._in_order(p for p in points if not space.values or space.admits(p.all_axes))
 
-        A caller that will go on to ask for their runs should have it `remember` them.
-        """
-        counts = values.get("cores", set(AXES["cores"].values))
-        others = [(name, allowed) for name, allowed in values.items() if name != "cores"]
-        chosen = []
-        for core, points in self._relatives.items():
-            axes = {**points[0].axes, "target": core[1], "flow": core[2]}
-            if all(axes.get(name) in allowed for name, allowed in others):
-                chosen.append((_order(axes), core))
-        ordered = [core for _, core in sorted(chosen)]
-        unmeasured = self._store.unmeasured_names()
-        for start in range(0, len(ordered), CORES_AT_ONCE):
-            if not remember:
-                self._runs, self._own, self._scalings = {}, {}, {}
-            batch = ordered[start : start + CORES_AT_ONCE]
-            self._load([point for core in batch for point in self._relatives[core]])
-            for core in batch:
-                yield from self._rows_of(core, unmeasured.get(core, ""), counts)
-
-    def _rows_of(self, core: Identity, unmeasured: str, counts: Container[int]) -> list[Row]:
-        numbers = map(int, CORES_IN_NAME.findall(unmeasured))
-        names = dict(zip(numbers, unmeasured.split(), strict=True))
-        rows = []
-        for point in self._relatives[core]:
-            names.pop(cores := point.axes["cores"], None)
-            if cores in counts and (row := self._row(point.variant, cores, core)):
-                rows.append(row)
-        rows += self._estimates(core, [item for item in names.items() if item[0] in counts])
-        return sorted(rows, key=itemgetter("cores"))
+    def _in_order(self, points: Iterable[Point]) -> Iterator[Row]:
+        by_core: dict[Identity, list[Point]] = defaultdict(list)
+        for point in points:
+            by_core[point.core_identity].append(point)
+        for relatives in sorted(by_core.values(), key=lambda relatives: _order(relatives[0])):
+            relatives.sort(key=lambda point: point.axes["cores"])
+            yield from filter(None, map(self.row, relatives))
 
     def row(self, point: Point) -> Row | None:
-        return self._row(point.variant, point.axes["cores"], _core(point))
+        own, single = self._rows.get(point.identity), self._rows.get(point.core_identity)
+        # Where only the area of several cores is known, the clock of one still gives an estimate.
+        only_area = own and own.status == "ok" and not own.is_timed and not own.stale
+        if not single or (own and not (only_area and single.is_timed and not single.stale)):
+            return own
+        if point.core_identity not in self._estimators:
+            self._estimators[point.core_identity] = self._estimator(single)
+        return self._estimators[point.core_identity].row(point.variant, point.axes["cores"])
+
+    def row_or_blank(self, point: Point) -> Row:
+        return self.row(point) or blank_row(point)
+
+    def source_of(self, point: Point) -> Point | None:
+        """The measured point behind a point's row: its single core, if the row is an estimate."""
+        is_measured = self.row(point) is self._rows.get(point.identity)
+        return self.measured.get(point.identity if is_measured else point.core_identity)
+
+    def runs(self, point: Point) -> list[Run]:
+        """The point's verification, synthesis and routes or trials, as far as they got."""
+        return self._runs.get(point.identity, [])
 
     def cycle_counts(self, point: Point) -> dict[str, Any] | None:
-        """What the verification run counted, for the point or else for its single core."""
-        counts = (self._measure(p).counts for p in (point, self.core_of(point)) if p)
-        return next(filter(None, counts), None)
-
-    def core_of(self, point: Point) -> Point | None:
-        return self.measured.get(_core(point))
+        source = self.source_of(point)
+        return cycle_counts(self.runs(source)) if source else None
 
     def device(self, point: Point) -> Device:
         """The point's device, with the capacity that its synthesis reported, if that did."""
@@ -135,124 +105,41 @@ class Results:
                 return replace(DEVICES[point.target], **run.details["capacity"])
         return DEVICES[point.target]
 
-    def runs(self, point: Point) -> list[Run]:
-        """The point's verification, synthesis and routes or trials, as far as they got."""
-        if (identity := point.identity) not in self._runs and identity in self.measured:
-            self._load([self.measured[identity]])
-        return self._runs.get(identity, [])
+    def _estimator(self, single: Row) -> Estimator:
+        point = self.measured[single.identity]
+        device = self.device(point)
+        fill = max(run.details.get("fill", 0) for run in self.runs(point))
+        relatives = [] if single.stale else self._relatives.get(single.identity, [])
+        return Estimator(
+            single, relatives, fill, device, self._calibration(device.family, point.flow)
+        )
 
-    def _load(self, points: list[Point]) -> None:
-        self._runs |= zip((p.identity for p in points), self._store.runs_of(points), strict=True)
-
-    def _row(self, variant: str, cores: int, core: Identity) -> Row | None:
-        if point := self.measured.get((variant, core[1], core[2])):
-            own = self._measure(point).row
-            # Where only the area is known, the core's clock still gives an estimate.
-            only_area = own and own["status"] == "ok" and not is_timed(own)
-            if own and not (only_area and core in self.measured and self._has_clock(core)):
-                return own.copy()
-        return next(iter(self._estimates(core, [(cores, variant)])), None)
-
-    def _estimates(self, core: Identity, wanted: list[tuple[int, str]]) -> list[Row]:
-        """A row for each number of cores and its variant's name, or none if the core has none."""
-        if not (known := self._scalings.get(core)):
-            if (
-                not wanted
-                or core not in self.measured
-                or not self._measure(self.measured[core]).row
-            ):
-                return []
-            known = self._scalings[core] = self._scaling(core)
-        common, scaling, rates = known
-        rows = []
-        for cores, variant in wanted:
-            rows.append(row := common.copy())
-            row["variant"], row["cores"] = variant, cores
-            if scaling:
-                scaling.fill_in(row)
-                if rates:
-                    rates.fill_in(row)
-        return rows
-
-    def _has_clock(self, core: Identity) -> bool:
-        row = self._measure(self.measured[core]).row
-        return bool(row and row["fmax_mhz"])
-
-    def _measure(self, point: Point) -> _Measured:
-        if known := self._own.get(point.identity):
-            return known
-        figures, counts = combine(self.runs(point))
-        row = rates = None
-        if figures:
-            row = blank_row(point) | figures
-            if counts or row["cycles_per_byte"]:  # a user's claim is among the axes
-                rates = Rates(counts or point.axes, row["length"], self._message_bytes)
-                row |= rates.fixed
-                rates.fill_in(row)
-        self._own[point.identity] = measured = _Measured(row, counts, rates)
-        return measured
-
-    def _measured_rows(self, core: Identity) -> list[Row]:
-        rows = (self._measure(point).row for point in self._relatives[core])
-        return sorted(filter(None, rows), key=lambda row: row["cores"])
-
-    def _scaling(self, core: Identity) -> tuple[Row, Scaling | None, Rates | None]:
-        """What a core's estimates have in common, and what gives the rest."""
-        point, rows = self.measured[core], self._measured_rows(core)
-        common, scaling, rates = blank_row(point), None, self._own[core].rates
-        if rows[0]["luts"] is None and rows[0]["ge"] is None:
-            common |= {name: rows[0][name] for name in ("status", "reason")}
-        else:
-            device = self.device(point)
-            fill = max(run.details.get("fill", 0) for run in self.runs(point))
-            scaling = Scaling(rows, fill, device, self._calibration(device.family, point.flow))
-            common |= scaling.fixed | (rates.fixed if rates else {})
-        return common, scaling, rates
-
-    def _calibration(self, family: str, flow: str) -> estimate.Calibration | None:
-        """From the routes that come with the package, and the workspace's own."""
+    def _calibration(self, family: str, flow: str) -> Calibration | None:
         if (family, flow) not in self._calibrations:
-            samples = dict(estimate.shipped_samples().get((family, flow), {}))
-            cores = [
-                core
-                for core, points in self._relatives.items()
-                if len(points) > 1 and (DEVICES[core[1]].family, core[2]) == (family, flow)
-            ]
-            self._load([point for core in cores for point in self._relatives[core]])
-            for core in cores:
-                routed = [row for row in self._measured_rows(core) if row["basis"] == "routed"]
-                if routed and routed[0]["cores"] == 1:
-                    samples |= {
-                        (row["variant"], row["target"]): estimate.Sample(row, routed[0])
-                        for row in routed[1:]
-                    }
-            self._calibrations[family, flow] = (
-                estimate.Calibration.fit(list(samples.values()))
-                if len(samples) >= LEAST_SAMPLES
-                else None
-            )
+            samples = {
+                (row.variant, target): Sample.of(row, single)
+                for (core, target, its_flow), relatives in self._relatives.items()
+                if (DEVICES[target].family, its_flow) == (family, flow)
+                and (single := self._rows.get((core, target, flow)))
+                for row in relatives
+                if row.basis == single.basis == "routed" and not single.stale
+            }
+            self._calibrations[family, flow] = calibrate(family, flow, samples)
         return self._calibrations[family, flow]
 
 
-def blank_row(point: Point) -> Row:
-    """Its name and axes, and no figure."""
-    row = BLANK | point.axes
-    row.pop("source", None)  # of a user's own design; `show` prints it
-    row["variant"], row["target"], row["flow"] = point.identity
-    # Only a user's own design is synthesized without being verified.
-    row["verified"] = bool(point.verification or not point.synthesis)
-    return row
+def known_points(store: Store) -> list[Point]:
+    """The measured points, but for any on a target or in a flow that only a later version has."""
+    return [point for point in store.points(measured=True) if supports(point.target, point.flow)]
 
 
-def _core(point: Point) -> Identity:
-    return point.core, point.target, point.flow
+ORDER = [name for name in ("target", "flow", *AXES) if name != "cores"]
 
 
-ORDER = [name for name in ("target", "flow", *AXES, "parameters") if name != "cores"]
-
-
-def _order(axes: Mapping[str, Any]) -> list[tuple[bool, Any]]:
-    order = [(value is not None, value) for value in map(axes.get, ORDER)]
-    if parameters := axes.get("parameters"):  # W=4 before W=16
-        order[-1] = True, re.sub(r"\d+", lambda number: number[0].zfill(20), parameters)
-    return order
+def _order(point: Point) -> list[tuple[bool, Any]]:
+    order = [(value is not None, value) for value in map(point.all_axes.get, ORDER)]
+    # Numbers are padded, so that W=4 comes before W=16.
+    parameters = re.sub(
+        r"\d+", lambda number: number[0].zfill(20), point.axes.get("parameters", "")
+    )
+    return [*order, (True, parameters)]

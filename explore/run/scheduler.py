@@ -10,12 +10,15 @@ from db import Run
 from flows.plan import FlowError
 from flows.runner import Runner
 
-from ..measure.measurement import Job, Outcome, Steps
+from ..measure.job import Job, Outcome, Steps
 from .durations import default_time_limit
 
 
 class Observer:
-    """Hears of each job. `run` is what was stored of it, if anything is."""
+    """Is told of each job. `run` is what was stored of it, if anything is."""
+
+    def planned(self, jobs: int) -> None:
+        """So many more jobs are expected."""
 
     def started(self, job: Job) -> None: ...
 
@@ -46,8 +49,8 @@ def run_all(
     runner: Runner,
     *,
     workers: int,
-    time_limit: float | None,
-    observer: Observer,
+    time_limit: float | None = None,
+    observer: Observer | None = None,
     deadline: float | None = None,
     wanted: Callable[[Job], bool] = lambda job: True,
 ) -> None:
@@ -55,9 +58,9 @@ def run_all(
 
     The next is taken only when a worker is free, and `None` puts that off until a job has ended.
     A measurement is dropped once its jobs are not `wanted`. The run ends early when no running
-    job is wanted, or at `deadline` by `time.monotonic`; either way `runner` is spent.
+    job is wanted, or at `deadline` by `time.monotonic`; either way `runner` takes no more jobs.
     """
-    waiting = iter(measurements)
+    waiting, observer = iter(measurements), observer or Observer()
     tasks: list[_Task] = []
     running: dict[Future[Outcome], tuple[_Task, int]] = {}
 

@@ -1,60 +1,23 @@
-"""A part of the design space, as the user types it."""
+"""A part of the design space, and the designs that it holds."""
 
 import math
 import os
-import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
-from typing_extensions import TypeVar
-
-import amaranth_src
-from amaranth_src import Axis, ChoiceError, Variant
+from amaranth_src import ChoiceError, Variant
 from amaranth_src.axes import Choice, describe
 from amaranth_src.variant import combinations
-from flows.devices import DEVICES, TARGETS_IN_BRIEF, target_named
+from flows.devices import DEVICES
 
-from ..design import Subject
-from ..measure import FLOWS, Flow, flow_for
+from ..design import Design
+from ..measure.catalogue import supports
 from ..measure.libraries import add_library
+from .axes import AXES, list_items, parse_values
 
-#: The axes of a variant, and then where and how it is measured.
-AXES = amaranth_src.AXES | {
-    "target": Axis("target", "Device or cell library", tuple(DEVICES)),
-    "flow": Axis("flow", "Tools", tuple(FLOWS)),
-}
 MAX_POINTS = 100_000
-RANGE = re.compile(r"([0-9]{1,20})(?:(?:\.\.\.?|[-\u2013\u2026])([0-9]{1,20}))?")
-#: What a user may call a core of their own, which is then its `algo`.
-OWN_NAME = re.compile(r"(?!all$)\w(?:[\w.+-]{0,62}\w)?")
-S = TypeVar("S", bound=Subject, default=Variant, covariant=True)
-
-
-class Design(NamedTuple, Generic[S]):
-    """A point of the space, or a user's own core on a device."""
-
-    variant: S
-    target: str = next(iter(DEVICES))
-    flow: str = "open"
-
-    @property
-    def identity(self) -> tuple[str, str, str]:
-        return self.variant.name, self.target, self.flow
-
-    @property
-    def flow_class(self) -> type[Flow]:
-        if found := flow_for(self.flow, DEVICES[self.target]):
-            return found
-        raise ChoiceError(f"--flow {self.flow} does not take {self.target}")
-
-    @property
-    def single_core(self) -> "Design[S]":
-        return self._replace(variant=self.variant.single_core)
-
-
-#: Of a variant or of any other `Subject`.
-AnyDesign = Design[Any]
+AnyPath = str | os.PathLike[str]
 
 
 class Space:
@@ -64,19 +27,17 @@ class Space:
     """
 
     def __init__(
-        self,
-        *,
-        liberty: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
-        **axes: Choice | Iterable[Choice] | None,
+        self, *, liberty: AnyPath | Iterable[AnyPath] = (), **axes: Choice | Iterable[Choice] | None
     ) -> None:
         if unknown := axes.keys() - AXES.keys():
             raise ChoiceError(f"no axis is called {min(unknown)}; there are {', '.join(AXES)}")
-        self.values = {
-            name: parse_values(AXES[name], given)
-            for name, given in axes.items()
-            if given is not None
-        }
-        files = [liberty] if isinstance(liberty, str | os.PathLike) else liberty
+        items = {name: list_items(given) for name, given in axes.items() if given is not None}
+        self.values = {name: parse_values(AXES[name], items[name]) for name in items}
+        #: The axes that were given as `all`, which also takes in the designs that lack them.
+        self.open_axes = {name for name in items if "all" in items[name]}
+        files = (
+            liberty if isinstance(liberty, Iterable) and not isinstance(liberty, str) else [liberty]
+        )
         if libraries := [add_library(file) for file in files]:
             self.values["target"] = [*dict.fromkeys([*self.values.get("target", ()), *libraries])]
 
@@ -89,13 +50,45 @@ class Space:
         places, unsupported = self.places()
         designs: list[Design] = []
         skipped: Counter[str] = Counter()
-        for variant in combinations(self.values):
+        for variant in self._variants():
             skipped.update(unsupported)
             if isinstance(variant, ChoiceError):
                 skipped[str(variant)] += len(places)
             else:
                 designs += [Design(variant, *place) for place in places]
         return designs, +skipped
+
+    def _variants(self) -> Iterator[Variant | ChoiceError]:
+        """Where no architecture is named, the other axes choose among the architectures."""
+        given = {name: values for name, values in self.values.items() if name in Variant().axes}
+        found = list(combinations(given))
+        unnamed = {n: axis.values for n, axis in AXES.items() if axis.swept and n not in given}
+        if unnamed and (unmet := self._unmet(given, found)):
+            others = (v for v in combinations(given | unnamed) if isinstance(v, Variant))
+            found += [v for v in others if any(v.axes[name] in unmet[name] for name in unmet)]
+
+        variants = [variant for variant in found if isinstance(variant, Variant)]
+        narrowed = [name for name in given if name not in self.open_axes]
+        unused = [name for name in narrowed if all(v.axes[name] is None for v in variants)]
+        for each in found:
+            if isinstance(each, Variant):
+                by_default = any(each.axes[name] for name in unnamed)
+                lacking = [name for name in narrowed if each.axes[name] is None]
+                if refused := [name for name in lacking if by_default or name in unused]:
+                    kind = " ".join(filter(None, (each.arch, each.algo)))
+                    each = ChoiceError(f"--{refused[0]} does not apply to {kind}")
+            yield each
+
+    def _unmet(
+        self, given: Mapping[str, Sequence[Choice]], found: Sequence[Variant | ChoiceError]
+    ) -> dict[str, set[Choice]]:
+        """The given values that no variant has. `all` is met by any value of its axis."""
+        unmet = {}
+        for name, values in given.items():
+            present = {v.axes[name] for v in found if isinstance(v, Variant)} - {None}
+            if not (present and name in self.open_axes) and (absent := set(values) - present):
+                unmet[name] = absent
+        return unmet
 
     def places(self) -> tuple[list[tuple[str, str]], list[str]]:
         """Each target with each flow, and why the other pairs make no sense.
@@ -104,12 +97,12 @@ class Space:
         """
         places, unsupported = [], []
         for flow in map(str, self.values.get("flow", AXES["flow"].values[:1])):
-            own = [name for name, device in DEVICES.items() if flow_for(flow, device)]
-            for target in map(str, self.values.get("target", own[:1])):
-                if flow_for(flow, DEVICES[target]):
+            taken = [target for target in DEVICES if supports(target, flow)]
+            for target in map(str, self.values.get("target", taken[:1])):
+                if supports(target, flow):
                     places.append((target, flow))
                 else:
-                    unsupported.append(f"--flow {flow} takes {describe(own)}, not {target}")
+                    unsupported.append(f"--flow {flow} takes {describe(taken)}, not {target}")
         return places, unsupported
 
     @property
@@ -123,9 +116,12 @@ class Space:
                 names = describe([*AXES["algo"].values, *known])
                 raise ChoiceError(f"--algo takes {names}, not {name!r}")
 
-    def admits(self, row: Mapping[str, Any]) -> bool:
-        """Whether a row has one of the given values on each axis that was given."""
-        return all(row.get(name) in values for name, values in self.values.items())
+    def admits(self, axes: Mapping[str, Any], ignoring: str | None = None) -> bool:
+        """Whether a design has one of the given values on each axis that was given."""
+        return all(
+            name == ignoring or name in self.open_axes or axes.get(name) in values
+            for name, values in self.values.items()
+        )
 
 
 def check_size(size: int) -> None:
@@ -133,36 +129,3 @@ def check_size(size: int) -> None:
         raise ChoiceError(
             f"that is {size:,} combinations, and the limit is {MAX_POINTS:,}; narrow an axis"
         )
-
-
-def parse_values(axis: Axis, given: Choice | Iterable[Choice]) -> list[Choice]:
-    """Read a list, a range or `all`: `1,2`, `1..16`, `1-16`, `1..4, 8`."""
-    text = str(given) if isinstance(given, int | str) else ",".join(map(str, given))
-    tight = re.sub(r"\s*(\.\.\.?|[-\u2013\u2026])\s*", r"\1", text.lower())
-    values: list[Choice] = []
-    for item in re.findall(r"[^\s,;]+", tight) or [text]:
-        values += _expand(axis, item)
-    return list(dict.fromkeys(values))
-
-
-def _expand(axis: Axis, item: str) -> Iterable[Choice]:
-    if item == "all":
-        return axis.values
-    if item in axis.values:
-        return [item]
-    if axis.name == "target" and (target := target_named(item)):
-        return [target]
-    if axis.name == "algo" and OWN_NAME.fullmatch(item):
-        return [item]
-    if axis.numeric and (match := RANGE.fullmatch(item)):
-        first, last = int(match[1]), int(match[2] or match[1])
-        if first in axis.values and last in axis.values:
-            if first > last:
-                raise ChoiceError(f"--{axis.name} {item} runs backwards; write {last}..{first}")
-            return sorted(value for value in axis.values if first <= int(value) <= last)
-    raise ChoiceError(f"--{axis.name} takes {choices(axis)}, not {item!r}")
-
-
-def choices(axis: Axis) -> str:
-    """What an axis takes, for help and for messages."""
-    return TARGETS_IN_BRIEF if axis.name == "target" else describe(axis.values)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from amaranth_src import Variant
 
-from . import Design
+from ..design import Design
 
 #: By variant, with the label that a plot gives each.
 REFERENCES = {"sha256": "SHA-256", "sha3-256": "SHA3-256"}

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from math import isclose
 
 from db.published import PUBLISHED
+from db.published.record import Row
 from reports.table import Table
 
-from ..results.rows import Row
 from . import ranks
 from .columns import SPEEDUP_KILOBYTES
 from .comparison import CYCLES, Comparison

@@ -1,9 +1,9 @@
 """The papers' tables, each with the designs that are ours in it."""
 
 from db.published import PUBLISHED
+from db.published.record import Row
 from db.published.welte import ZCU106
 
-from ..results.rows import Row
 from . import candidates, szefer
 from .comparison import Comparison
 from .welte_system import SystemThroughput

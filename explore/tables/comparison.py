@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from db.published import PublishedTable
+from db.published.record import Row
 from db.published.welte import ZCU106, ZEDBOARD
 from reports.table import Table
 
-from ..results.rows import Row
-from ..space import AXES
+from ..space.axes import AXES
 from .columns import columns
 from .ours import Counterpart, Ours
 

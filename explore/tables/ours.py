@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from amaranth_src import ChoiceError, Variant
 from db import Store
+from db.published.record import Row
 from flows.devices import DEVICES, OWN_LIBRARY, STANDARD_CELLS
 from flows.tools import TOOLS
 
-from ..measure.measurement import why_no_clock
-from ..results.rows import UNCALIBRATED, Results, Row
-from ..space import AXES, Design
+from ..design import Design
+from ..measure.catalogue import why_no_clock
+from ..results.estimates.estimator import UNCALIBRATED
+from ..results.rows import Results
+from ..space.axes import AXES
 
 #: The figures that are scaled, and not counted, in a row whose basis is `estimated`.
 SCALED = ("luts", "ffs", "fmax_mhz", "gbps", "gbps_single", "mbps", "mbytes_per_s")
@@ -92,7 +95,7 @@ class Ours:
                 continue
             point = self._results.points[row["variant"], row["target"], row["flow"]]
             if row["basis"] == "estimated":
-                point = self._results.core_of(point) or point
+                point = self._results.source_of(point) or point
             runs = [run for run in self._results.runs(point) if run.status == "ok"]
             place = point.target, point.flow
             tools[place].update(version for run in runs for version in run.tools.values())
@@ -120,7 +123,8 @@ class Ours:
 
     def _stored(self, design: Design) -> Row | None:
         point = self._results.points.get(design.identity)
-        return self._results.row(point) if point else None
+        row = point and self._results.row(point)
+        return row.as_dict() if row else None
 
 
 def advice(table: str) -> str:

@@ -1,11 +1,13 @@
 """The table of the user's own cores, beside the best single SipHash-2-4 core on each device."""
 
 from amaranth_src import Variant
+from db import Row
 from reports.summary import basis
 from reports.table import Table
 
-from ..own_cores.stored import UNVERIFIED, own_points
-from ..results.rows import Results, Row
+from ..own_cores.stored import UNVERIFIED
+from ..results.rows import Results
+from ..space import Space
 from .columns import columns
 from .ours import Counterpart, Ours
 
@@ -23,7 +25,7 @@ class Own:
 
     def table(self, ours: Ours) -> Table:
         results = Results(ours.store)
-        own = results.rows(own_points(results.measured.values()))
+        own = results.rows(p for p in results.measured.values() if p.is_own)
         rows = [_line(row) for row in own]
         for place in dict.fromkeys((row["target"], row["flow"]) for row in own):
             if best := _most_efficient(results, *place):
@@ -42,13 +44,17 @@ class Own:
 def _most_efficient(results: Results, target: str, flow: str) -> Row | None:
     standard = Variant().axes
     wanted = {name: [standard[name]] for name in YARDSTICK} | {"target": [target], "flow": [flow]}
-    timed = (row for row in results.select(wanted) if row["status"] == "ok" and row["gbps"])
+    timed = (
+        row
+        for row in results.select(Space(liberty=(), **wanted))
+        if row["status"] == "ok" and row["gbps"]
+    )
     return max(timed, key=lambda row: row["mbps_per_lut"] or row["mbps_per_kge"], default=None)
 
 
-def _line(row: Row) -> Row:
+def _line(row: Row) -> dict[str, object]:
     remarks = [UNVERIFIED] * (not row["verified"]) + [row["reason"]] * bool(row["reason"])
-    return row | {
+    return row.as_dict() | {
         "label": row["variant"],
         "device": row["target"],
         "basis": basis(row),

@@ -3,8 +3,7 @@
 from db import Store
 from db.imported import imported_rows
 from db.published import PUBLISHED
-
-from ..results.rows import Row
+from db.published.record import Row
 
 AREA_UNITS = {"luts": "LUTs", "slices": "slices", "ge": "GE"}
 GBPS_PER_UNIT = {"gbps": 1, "mbps": 1 / 1000, "mbytes_per_s": 8 / 1000}

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from db.published.welte import ZCU106, ZEDBOARD
 
+from ..bench.software_rate import LONG_MESSAGE_BYTES
+
 WORD_BITS = 64
 PORTS = 4
 #: The AXI DMA's latency from its start to its first beat (AMD PG021, Performance). It leaves out
@@ -18,8 +20,6 @@ PORTS = 4
 START_CYCLES = 10 + 28 + 6
 #: Sequential reads by four ports (AMD UG585, DDR Efficiency). Assumed for the ZCU106 as well.
 DRAM_EFFICIENCY = 0.97
-#: The paper's longest message, at which it reports throughput.
-LONG_MESSAGE_BYTES = 2**20
 
 
 class Memory(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from db.published import PUBLISHED
+from db.published.record import Row
 from db.published.szefer import PAPER
 
-from ..results.rows import Row
 from .comparison import Comparison
 from .ours import Counterpart
 

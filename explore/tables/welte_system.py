@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from amaranth_src import Variant
 from db.published import welte
+from db.published.record import Row
 from db.software import software_rates
 from reports.table import Table
 
-from ..results.rows import Row
-from . import software_rate
+from ..bench import software_rate
 from .columns import columns
 from .comparison import Comparison
 from .ours import Counterpart, Ours, advice

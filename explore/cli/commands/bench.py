@@ -58,9 +58,8 @@ def bench(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Measure a test bed: rate against message size, transfer overhead and speed-up."""
-    from ...bench import benchmark
+    from ...bench import benchmark, software_rate
     from ...bench.transports import SIM_UART, connect
-    from ...tables import software_rate
 
     variant = Variant.parse(name)
     variant.require_hash("explore bench")

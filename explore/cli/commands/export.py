@@ -11,8 +11,9 @@ from boards import BOARDS
 from boards.zynq import ZYNQ_BOARDS, System
 from boards.zynq.system import DEFAULT_MHZ
 
+from ...design import Design
 from ...paths import expand_home
-from ...space import AXES, Design, parse_values
+from ...space.axes import AXES, parse_values
 from ...workspace import Workspace
 from ..options import VariantArgument, WorkspaceOption, note
 

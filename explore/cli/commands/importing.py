@@ -11,6 +11,7 @@ from amaranth_src import ChoiceError
 from ...paths import expand_home
 from ...workspace import Workspace
 from ..options import WorkspaceOption, note
+from ..progress import ShownProgress
 
 SQLITE_MARK = b"SQLite format 3\0"
 KINDS_BY_SUFFIX = {
@@ -91,7 +92,8 @@ def _import_csv(path: Path, folder: Workspace, options: Options) -> None:
     for row in rows:
         if flag := RATE(row):
             note(f"{row['label']} does not add up: {flag}")
-    print(f"Rows: {new:,} new, {len(rows) - new:,} updated. explore table imported shows them.")
+    shown_by = folder.command("table", "imported")
+    print(f"Rows: {new:,} new, {len(rows) - new:,} updated. {shown_by} shows them.")
     print(f"Dashboard: {write_dashboard(folder)}")
 
 
@@ -100,15 +102,15 @@ def _import_jobs(path: Path, folder: Workspace, options: Options) -> None:
 
     from ...dashboard import write_dashboard
     from ...imports.vivado_batch import bring_back
-    from ..progress import SweepProgress
 
-    with SweepProgress() as progress:
+    with ShownProgress() as progress:
         rows, waiting = bring_back(path, folder, progress)
     print(f"{summary(rows)}Dashboard: {write_dashboard(folder)}")
     for design in waiting:
         note(f"{design.variant} on {design.target} has not run yet.")
     if progress.failures:
-        note("explore show VARIANT --log has the logs. run.tcl tries failed runs again.")
+        logs = folder.command("show", "VARIANT", "--log")
+        note(f"{logs} has the logs. run.tcl tries failed runs again.")
         raise typer.Exit(1)
 
 

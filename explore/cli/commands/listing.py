@@ -1,19 +1,19 @@
 """`explore list`."""
 
-import gc
 import sys
-from itertools import chain, islice
 from typing import Annotated, Literal
 
 import typer
 
+from db import Row
 from reports.formats import write_csv, write_json
 from reports.summary import summary
 
-from ...results.rows import FIELDS
+from ...results.rows import COLUMNS
 from ...space import Space
 from ...workspace import Workspace
 from ..options import MessageBytesOption, WhereOption, WorkspaceOption, note, with_axes
+from ..progress import ShownProgress
 
 
 @with_axes
@@ -29,19 +29,30 @@ def list_rows(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Print stored results. An axis that is left out filters nothing."""
-    gc.disable()  # it would only scan the same rows again and again
     folder = Workspace(workspace)
-    rows = folder.each_row(space, where=where or (), message_bytes=message_bytes, pareto=pareto)
-    first = list(islice(rows, 1))  # wrong options are refused before anything is printed
-    rows = chain(first, rows)
+    with ShownProgress() as progress:
+        rows = list(
+            folder.select(
+                space,
+                where=where or (),
+                message_bytes=message_bytes,
+                pareto=pareto,
+                observer=progress,
+            )
+        )
     if output_format == "json":
-        write_json(rows, sys.stdout)
+        write_json(map(Row.as_dict, rows), sys.stdout)
     elif output_format == "csv":
-        write_csv(rows, FIELDS, sys.stdout)
-    elif first:
+        write_csv(map(Row.as_dict, rows), COLUMNS, sys.stdout)
+    elif rows:
         print(summary(rows, traffic=message_bytes is not None), end="")
-    if not first:
-        note(f"explore: nothing in {folder.path} matches; explore sweep measures more designs")
+    if stale := sum(row.stale for row in rows):
+        note(
+            f"Stale rows: {stale:,}. {folder.command('show', 'VARIANT')} says why, and what to run."
+        )
+    if not rows:
+        note(f"explore: nothing in {folder.path} matches; {folder.command('sweep')} measures more")
+    if not rows or progress.failures:
         raise typer.Exit(1)
 
 

@@ -13,13 +13,14 @@ from flows.fmax_search import DEFAULT_TRIALS
 from flows.own_rtl import Misnamed
 from reports.summary import summary
 
-from ...measure.measurement import why_no_clock
+from ...design import AnyDesign, Design
+from ...measure.catalogue import why_no_clock
 from ...own_cores import OwnCore, values
 from ...own_cores.core import read_sources
 from ...own_cores.stored import points_called
 from ...own_cores.trial import elaborate_any
-from ...search.sweep import Route, Sweep
-from ...space import AnyDesign, Design, Space
+from ...search.sweep import Route
+from ...space import Space
 from ...workspace import Workspace
 from ..options import (
     JobsOption,
@@ -31,6 +32,7 @@ from ..options import (
     parse_duration,
     with_axes,
 )
+from ..progress import ShownProgress
 
 SHOWN_WARNINGS = 8
 
@@ -83,7 +85,6 @@ def measure(
 ) -> None:
     """Measure your own Verilog as the generated cores are measured. It is not verified."""
     from ...dashboard import write_dashboard
-    from ..progress import SweepProgress
 
     limit = None if time_limit is None else parse_duration(time_limit, "--time-limit")
     core = partial(
@@ -105,21 +106,23 @@ def measure(
     designs: list[AnyDesign] = [Design(core, *place) for place in places for core in cores]
 
     folder = Workspace(workspace)
-    with folder.store(create=True) as store:
-        plan = Sweep(store, designs, route=route, seeds=seeds, trials=trials)
+    effort: dict[str, Any] = {"route": route, "seeds": seeds, "trials": trials}
+    with folder.plan(designs, **effort) as plan:
         if plan.remaining:
             _try_out(designs, folder, limit)
-        with SweepProgress(plan) as progress:
-            rows = plan.run(folder.runner(), jobs=jobs, time_limit=limit, observer=progress)
-        print(summary(rows), end="")
-        for row in rows:
-            if row["reason"]:
-                note(f"{row['variant']} on {row['target']}: {row['reason']}")
-        if cycles_per_byte is None:
-            note("With --cycles-per-byte it gets a throughput, and a place in the plots of it.")
+    with ShownProgress() as progress:
+        folder.sweep(designs, **effort, jobs=jobs, time_limit=limit, observer=progress)
+    rows = folder.rows_of(designs)
+    print(summary(rows), end="")
+    for row in rows:
+        if row.reason:
+            note(f"{row.variant} on {row['target']}: {row.reason}")
+    if cycles_per_byte is None:
+        note("With --cycles-per-byte it gets a throughput, and a place in the plots of it.")
+    with folder.store() as store:
         _note_older_rows(store, cores[0])
     print(f"Dashboard: {write_dashboard(folder)}")
-    if progress.failures or any(row["status"] == "failed" for row in rows):
+    if progress.failures or any(row.status == "failed" for row in rows):
         raise typer.Exit(1)
 
 
@@ -134,7 +137,7 @@ def _places(space: Space) -> list[tuple[str, str]]:
 
 def _try_out(designs: list[AnyDesign], folder: Workspace, limit: float | None) -> None:
     try:
-        warnings = elaborate_any(designs, folder, limit)
+        warnings = elaborate_any(designs, folder.runner(), limit)
     except Misnamed as mistake:
         raise ChoiceError(str(mistake)) from None
     for warning in warnings[:SHOWN_WARNINGS]:

@@ -1,21 +1,17 @@
 """`explore pick`."""
 
-import shlex
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from db import Run
+from db import FIELDS, Row
+from db.fields import FIGURES
 from reports.formats import as_json
 from reports.summary import basis, figure, summary
 
-from ...measure.measurement import Job, why_no_clock
+from ...measure.catalogue import why_no_clock
 from ...own_cores.stored import UNVERIFIED
-from ...results.rows import Row
-from ...run.scheduler import Observer
-from ...search.pick import Pick
-from ...search.pick.question import GOALS
+from ...search.pick.standings import Pick
 from ...space import Space
 from ...workspace import Workspace
 from ..options import (
@@ -27,6 +23,7 @@ from ..options import (
     parse_duration,
     with_axes,
 )
+from ..progress import ShownProgress
 
 #: The winner and the runners-up.
 SHOWN = 5
@@ -39,7 +36,9 @@ def pick(
     message_bytes: MessageBytesOption = None,
     maximize: Annotated[
         str | None,
-        typer.Option(metavar="FIELD", help=f"By default the first of: {', '.join(GOALS)}."),
+        typer.Option(
+            metavar="FIELD", help=f"One of {', '.join(FIGURES)}; by default, rate per area."
+        ),
     ] = None,
     minimize: Annotated[
         str | None, typer.Option(metavar="FIELD", help="Instead of --maximize.")
@@ -58,52 +57,41 @@ def pick(
 
     Unless told otherwise it picks among SipHash-2-4 cores that take an ordinary stream.
     """
-    progress = _Progress()
-    result = Workspace(workspace).pick(
-        space,
-        where=where or (),
-        message_bytes=message_bytes,
-        maximize=maximize,
-        minimize=minimize,
-        budget=parse_duration(budget, "--budget", may_be_zero=True),
-        jobs=jobs,
-        observer=progress,
-    )
-    shown = result.rows[:SHOWN]
+    folder, seconds = Workspace(workspace), parse_duration(budget, "--budget", may_be_zero=True)
+    with ShownProgress() as progress:
+        result = folder.pick(
+            space,
+            where=where or (),
+            message_bytes=message_bytes,
+            maximize=maximize,
+            minimize=minimize,
+            budget=seconds,
+            jobs=jobs,
+            observer=progress,
+        )
+    shown = result.ranking[:SHOWN]
     if output_format == "json":
-        more = {"unconfirmed": [row["variant"] for row in result.unconfirmed]}
-        rows = [row | {"export_command": _export_command(row, workspace)} | more for row in shown]
+        more = {"unconfirmed": [design.variant.name for design in result.contenders]}
+        rows = [
+            row.as_dict() | {"export_command": folder.export_command(row)} | more for row in shown
+        ]
         print(as_json(rows), end="")
     elif shown:
-        traffic = message_bytes is not None or result.goal.field in ("mpps", "latency_ns")
+        traffic = message_bytes is not None or FIELDS[result.goal.field].per_message
         print(_verdict(result), summary(shown, traffic=traffic), sep="\n\n")
-        print(_export_command(shown[0], workspace) or f"{shown[0]['variant']}: {UNVERIFIED}")
-    _print_doubts(result, budget)
+        print(folder.export_command(shown[0]) or f"{shown[0].variant}: {UNVERIFIED}")
+    _print_left_out(result)
+    _print_open_questions(result, budget, folder)
     if not shown or progress.failures:
         raise typer.Exit(1)
 
 
-class _Progress(Observer):
-    failures = 0
-
-    def started(self, job: Job) -> None:
-        if job.plan.kind in ("verification", "route", "trial"):
-            note(f"{job.design.variant}: {job.plan.kind}...")
-
-    def finished(self, job: Job, run: Run | None) -> None:
-        from ..progress import describe_run
-
-        if run:
-            self.failures += run.status == "failed"
-            note(f"{job.design.variant}: {describe_run(run)}")
-
-
 def _verdict(result: Pick) -> str:
-    winner, goal = result.rows[0], result.goal
+    winner, goal = result.ranking[0], result.goal
     title = "Best so far" if result.contenders else "Winner"
-    title += "" if winner["verified"] else ", unverified"
+    title += ", unverified" if winner.is_own else ""
     text = (
-        f"{title}: {winner['variant']} on {winner['target']}, with the {goal}"
+        f"{title}: {winner.variant} on {winner['target']}, with the {goal}"
         f" ({_value(winner, goal.field)}) of {result.candidates:,} candidates."
     )
     if winner["cores"] > 1:
@@ -111,50 +99,45 @@ def _verdict(result: Pick) -> str:
     return text
 
 
-def _print_doubts(result: Pick, budget: str) -> None:
-    for row in result.failed:
-        note(f"{row['variant']} is left out until explore sweep tries it again: {row['reason']}")
+def _print_left_out(result: Pick) -> None:
+    for row in result.failures:
+        note(f"{row.variant} is left out until a sweep tries it again: {row.reason}")
+    for design in result.stale:
+        if design.point.is_own:
+            note(f"{design.variant} is stale, and left out until you measure it again.")
+
+
+def _print_open_questions(result: Pick, budget: str, folder: Workspace) -> None:
     obstacles = {why_no_clock(design) for design in result.contenders}
     if obstacles and None not in obstacles:
         note(f"{len(result.contenders):,} designs that could win cannot be routed here:")
         note("; ".join(sorted(map(str, obstacles))) + ".")
     elif result.contenders:
-        found = "could still win" if result.winner else "could meet the limits, and none is routed"
+        found = "could still win" if result.ranking else "could meet the limits, and none is routed"
         note(
             f"The budget of {budget} ran out; the same command goes on. Unconfirmed, these {found}:"
         )
-        for row in result.unconfirmed:
-            note(f"  {row['variant']} on {row['target']}: {_standing(row, result.goal.field)}")
-    elif miss := result.nearest_miss:
+        for design, (row, _) in result.contenders.items():
+            field = result.goal.field
+            known = "" if row[field] is None else f", {field} {_value(row, field)}"
+            standing = row.basis or ("stale" if design in result.stale else "not measured")
+            note(f"  {row.variant} on {design.target}: {standing}{known}")
+    elif miss := result.nearest:
         limits = " and ".join(limit.text for limit in result.binding)
         figures = ", ".join(f"{x.field} {_value(miss, x.field)}" for x in result.binding)
         note(f"explore: none of {result.candidates:,} candidates fits; what binds is {limits}.")
-        note(f"Nearest miss: {miss['variant']} ({basis(miss)}), with {figures}.")
+        note(f"Nearest miss: {miss.variant} ({basis(miss)}), with {figures}.")
         note("Naming an axis, as in --arch all or --depth all, widens the search.")
-    elif not result.winner:
+    elif not result.ranking:
         note(
             f"explore: none of {result.candidates:,} candidates is routed on the device with a"
-            f" figure for {result.goal.field} and for each limit; explore list shows what they have"
+            f" figure for {result.goal.field} and for each limit;"
+            f" {folder.command('list')} shows what they have"
         )
 
 
-def _standing(row: Row, field: str) -> str:
-    known = "" if row[field] is None else f", {field} {_value(row, field)}"
-    return f"{row['basis'] or 'not measured'}{known}"
-
-
-def _value(row: Row, field: str) -> str:
-    if isinstance(row[field], str):
-        return str(row[field])
-    return figure(row, field, ",.0f" if row[field] >= 1000 else ".4g")
-
-
-def _export_command(row: Row, workspace: Path | None) -> str | None:
-    if not row["verified"]:
-        return None
-    words = ["explore", "export", row["variant"], "--rtl", "--target", row["target"]]
-    words += ["-o", row["variant"], *(["--workspace", str(workspace)] if workspace else [])]
-    return shlex.join(words)
+def _value(row: Row, name: str) -> str:
+    return figure(row, name) if name in FIGURES else str(row[name])
 
 
 COMMANDS = {"pick": pick}

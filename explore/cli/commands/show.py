@@ -1,38 +1,28 @@
 """`explore show`."""
 
 import shlex
+from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
 
-from amaranth_src import AXES, Variant
-from db import Point, Store
+from amaranth_src import Variant
+from db import Point, Row, Store
 from db.board_fmax import BoardFmax, board_fmaxes
+from db.fields import FIGURES
 from reports.formats import aligned
 from reports.summary import basis, figure, fmax_range
 
+from ...measure.catalogue import flow_for
+from ...measure.describe import describe_run
+from ...measure.recipe import changes_since
 from ...own_cores.stored import UNVERIFIED, points_called, provenance
 from ...results.area_delay import Mapping, mappings
-from ...results.rates import Rates
-from ...results.rows import Results, Row
+from ...results.measured import measured_row
+from ...results.rates import add_rates
+from ...results.rows import Results
 from ...workspace import Workspace
 from ..options import VariantArgument, WorkspaceOption, note
-
-FIGURES = (
-    ("LUTs", "luts", ",.0f"),
-    ("Gate equivalents", "ge", ",.0f"),
-    ("FFs", "ffs", ",.0f"),
-    ("Block RAMs", "brams", ".0f"),
-    ("Fmax, MHz", "fmax_mhz", ".1f"),
-    ("Cycles per byte", "cycles_per_byte", ".4g"),
-    ("Gb/s at best", "gbps", ".2f"),
-    ("Gb/s on mixed sizes", "gbps_mixed", ".2f"),
-    ("Gb/s, one message", "gbps_single", ".2f"),
-    ("Mb/s per LUT", "mbps_per_lut", ".2f"),
-    ("Mb/s per kGE", "mbps_per_kge", ".1f"),
-    ("Power, W", "power_w", ".3f"),
-    ("Dynamic power, W", "dynamic_power_w", ".3f"),
-)
 
 
 def show(
@@ -41,40 +31,122 @@ def show(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Print all that is known of a variant: parameters, figures, seeds and tool versions."""
-    with Workspace(workspace).store() as store:
+    folder = Workspace(workspace)
+    with folder.store() as store:
         results = Results(store)
-        if own := points_called(results.measured.values(), name):
-            _show_own(store, results, own, log)
-            return
-        variant = Variant.parse(name)
-        options = " ".join(f"--{a} {variant.axes[a]}" for a in AXES if variant.axes[a] is not None)
-        points = [point for point in results.points.values() if point.variant == variant.name]
-        known = [(point, row) for point in points if (row := results.row(point))]
-        searches = board_fmaxes(store, variant.name)
-        if not known and not searches:
-            note(f"explore: {variant} is not measured yet; run: explore sweep {options}")
-            raise typer.Exit(1)
-        print(f"{variant}\n{options}")
-        if variant.traits.lanes > 1:
-            print(f"{variant.traits.lanes} lanes in each core")
-        for point, row in known:
-            _print_figures(row)
-            if curve := mappings(results.runs(point)):
-                _print_curve(row, curve)
-            if counts := results.cycle_counts(point):
-                _print_lengths(row, counts)
-            _print_runs(store, results, point, row, log)
+        searches = []
+        if points := points_called(results.measured.values(), name):
+            print(UNVERIFIED)
+        else:
+            variant = Variant.parse(name)
+            points = [point for point in results.points.values() if point.variant == variant.name]
+            searches = board_fmaxes(store, variant.name)
+            if not results.rows(points) and not searches:
+                sweep = folder.command("sweep", *_options(variant.axes))
+                note(f"explore: {variant} is not measured yet; run: {sweep}")
+                raise typer.Exit(1)
+            print(variant, " ".join(_options(variant.axes)), sep="\n")
+            if variant.traits.lanes > 1:
+                print(f"{variant.traits.lanes} lanes in each core")
+        for row in results.rows(points):
+            _print_row(folder, store, results, row, log)
         if searches:
             _print_searches(searches)
 
 
-def _show_own(store: Store, results: Results, points: list[Point], log: bool) -> None:
-    print(UNVERIFIED)
-    for row in results.rows(points):
-        point = results.measured[row["variant"], row["target"], row["flow"]]
-        print(f"\n{point.variant}", *provenance(point), sep="\n  ")
-        _print_figures(row)
-        _print_runs(store, results, point, row, log)
+def _options(axes: Any) -> list[str]:
+    return [
+        w for name, value in axes.items() if value is not None for w in (f"--{name}", str(value))
+    ]
+
+
+def _print_row(folder: Workspace, store: Store, results: Results, row: Row, log: bool) -> None:
+    point = results.points[row.identity]
+    source = results.source_of(point) or point
+    if row.is_own:
+        print(f"\n{row.variant}", *provenance(point), sep="\n  ")
+    print(f"\nOn {point.target}, {point.flow} flow: {basis(row)}")
+    if row.stale:
+        route = () if source.variant == source.core else ("--route", "all")
+        sweep = folder.command("sweep", *_options(row.axes), *route, "--no-references")
+        print(f"Changed since it was measured: {', '.join(changes_since(source)) or 'its runs'}.")
+        print(f"To measure it again: {'the same explore measure' if row.is_own else sweep}")
+    _print_figures(row)
+    if row.status == "failed" and row.stale:  # its runs may be damaged
+        return
+    if curve := mappings(results.runs(point)):
+        _print_curve(row, curve)
+    if counts := results.cycle_counts(point):
+        _print_lengths(row, counts)
+    if source != point:
+        print(f"\nFrom the runs of {source.variant}:")
+    for run in results.runs(source):
+        found = describe_run(run, flow_for(point.target, point.flow))
+        print(f"\n{run.kind.capitalize()}, {run.finished_at}: {found}")
+        if "form" in run.details:
+            print(f"  form: {run.details['form']}")
+        print(f"  tools: {'; '.join(dict.fromkeys(run.tools.values()))}")
+        for command in run.commands:
+            print(f"  command: {shlex.join(command)}")
+        if log:
+            print(store.log(run.key))
+    _print_history(store, point)
+
+
+def _print_figures(row: Row) -> None:
+    if row.reason:
+        print(row.reason)
+    remarks = {"fmax_mhz": fmax_range(row)}
+    if (row.seeds or 0) > 1:
+        remarks["fmax_mhz"] += f", median of {row.seeds} seeds"
+    if row.is_own:
+        remarks |= {"cycles_per_byte": "your claim", "gbps": "by that claim"}
+    if row.luts_low:
+        remarks["luts"] = f"{row.luts_low:,}..{row.luts_high:,}"
+    for name, field in FIGURES.items():
+        if row[name] is not None and field.area in (None, row.area_field):
+            # A figure that no estimate has is one tool's own, and needs its meaning beside it.
+            remark = remarks.get(name, "" if field.scaling else field.meaning)
+            remark = f"at {row.message_bytes:,} bytes" if field.per_message else remark
+            print(f"  {field.label:14}{figure(row, name):>10} {field.unit:12}{remark}".rstrip())
+
+
+def _print_lengths(row: Row, counts: dict[str, Any]) -> None:
+    lines = []
+    for entry in counts["lengths"]:
+        add_rates(rates := replace(row), counts, entry["bytes"])
+        cycles = [f"{entry['bytes']:,}", f"{entry['cycles']:,.1f}", f"{entry['latency']:,}"]
+        lines.append([*cycles, figure(rates, "mpps"), figure(rates, "gbps")])
+    header = ["message bytes", "cycles each", "latency, cycles", "Mpps", "Gb/s"]
+    print("\n" + aligned(header, lines, left=0), end="")
+
+
+def _print_history(store: Store, point: Point) -> None:
+    earlier = store.earlier_points(point.identity)
+    names = (flow_for(point.target, point.flow).area, "ffs", "fmax_mhz", "gbps")
+    lines = []
+    for each, runs in zip(earlier, store.runs_of(earlier), strict=True):
+        row = measured_row(each, runs)
+        tools = dict.fromkeys(
+            v for run in runs if run.kind != "verification" for v in run.tools.values()
+        )
+        when = max(run.finished_at or "" for run in runs)
+        lines.append([when, "; ".join(tools), basis(row), *(figure(row, name) for name in names)])
+    if lines:
+        header = ["finished", "tools", "basis", *(FIGURES[name].unit for name in names)]
+        print("\nEarlier measurements:\n" + aligned(header, lines, left=3), end="")
+
+
+def _print_curve(row: Row, curve: list[Mapping]) -> None:
+    lines = []
+    for mapping in curve:
+        target = "-" if mapping.target_ps is None else f"{mapping.target_ps / 1000:.3f}"
+        reported = mapping.met and (mapping.ge, mapping.mhz) == (row.ge, row.fmax_mhz)
+        outcome = "reported" if reported else {None: "-", True: "met", False: "missed"}[mapping.met]
+        figures = f"{mapping.delay_ps / 1000:.3f}", f"{mapping.mhz:.1f}", f"{mapping.ge:,}"
+        lines.append([mapping.strategy, outcome, target, *figures])
+    header = ["strategy", "outcome", "target, ns", "delay, ns", "MHz", "GE"]
+    print("\nArea against delay:\n" + aligned(header, lines, left=2), end="")
 
 
 def _print_searches(searches: list[BoardFmax]) -> None:
@@ -83,66 +155,6 @@ def _print_searches(searches: list[BoardFmax]) -> None:
     print("\nOn physical boards; each holds for that board on that day, and is no timing analysis:")
     for found in searches:
         print(f"  {found.finished_at}, {found.board}, build {found.build}: {describe(found)}")
-
-
-def _print_figures(row: Row) -> None:
-    print(f"\nOn {row['target']}, {row['flow']} flow: {basis(row)}")
-    if row["reason"]:
-        print(row["reason"])
-    remarks = {
-        "fmax_mhz": fmax_range(row),
-        "power_w": "the tool's estimate for the whole part, harness included, at default activity",
-    }
-    if (row["seeds"] or 0) > 1:
-        remarks["fmax_mhz"] += f", median of {row['seeds']} seeds"
-    if not row["verified"]:
-        remarks |= {"cycles_per_byte": "your claim", "gbps": "by that claim"}
-    if row["luts_low"]:
-        remarks["luts"] = f"{row['luts_low']:,}..{row['luts_high']:,}"
-    for label, name, spec in FIGURES:
-        if row[name] is not None and not (name == "brams" and row["ge"]):
-            print(f"  {label:20}{figure(row, name, spec):>10}  {remarks.get(name, '')}".rstrip())
-
-
-def _print_curve(row: Row, curve: list[Mapping]) -> None:
-    lines = []
-    for mapping in curve:
-        target = "-" if mapping.target_ps is None else f"{mapping.target_ps / 1000:.3f}"
-        reported = mapping.met and (mapping.ge, mapping.mhz) == (row["ge"], row["fmax_mhz"])
-        outcome = "reported" if reported else {None: "-", True: "met", False: "missed"}[mapping.met]
-        figures = f"{mapping.delay_ps / 1000:.3f}", f"{mapping.mhz:.1f}", f"{mapping.ge:,}"
-        lines.append([mapping.strategy, outcome, target, *figures])
-    header = ["strategy", "outcome", "target, ns", "delay, ns", "MHz", "GE"]
-    print("\nArea against delay:\n" + aligned(header, lines, left=2), end="")
-
-
-def _print_lengths(row: Row, counts: dict[str, Any]) -> None:
-    lines = []
-    for point in counts["lengths"]:
-        rates = row.copy()
-        Rates(counts, row["length"], point["bytes"]).fill_in(rates)
-        cycles = [f"{point['bytes']:,}", f"{point['cycles']:,.1f}", f"{point['latency']:,}"]
-        lines.append([*cycles, figure(rates, "mpps", ".2f"), figure(rates, "gbps", ".2f")])
-    header = ["message bytes", "cycles each", "latency, cycles", "Mpps", "Gb/s"]
-    print("\n" + aligned(header, lines, left=0), end="")
-
-
-def _print_runs(store: Store, results: Results, point: Point, row: Row, log: bool) -> None:
-    from ..progress import describe_run
-
-    runs = results.runs(point)
-    if (row["basis"] == "estimated" or not runs) and (core := results.core_of(point)):
-        print(f"\nFrom the runs of {core.variant}:")
-        runs = results.runs(core)
-    for run in runs:
-        print(f"\n{run.kind.capitalize()}, {run.finished_at}: {describe_run(run)}")
-        if "form" in run.details:
-            print(f"  form: {run.details['form']}")
-        print(f"  tools: {'; '.join(dict.fromkeys(run.tools.values()))}")
-        for command in run.commands:
-            print(f"  command: {shlex.join(command)}")
-        if log:
-            print(store.log(run.key))
 
 
 COMMANDS = {"show": show}

@@ -13,8 +13,8 @@ from flows.devices import DEVICES
 from flows.simulation import best_simulator
 
 from ...bench.keys import key_from_file, key_from_hex
+from ...design import Design
 from ...paths import expand_home
-from ...space import Design
 from ...verification.bench import Mismatch
 from ...workspace import Workspace
 from ..options import VariantArgument, WorkspaceOption, note

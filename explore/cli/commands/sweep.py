@@ -1,27 +1,26 @@
 """`explore sweep`."""
 
-import shlex
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from amaranth_src import ChoiceError
+from db import Row
 from flows.fmax_search import DEFAULT_TRIALS
 from reports.summary import summary
 
-from ...measure.measurement import why_no_clock
+from ...design import AnyDesign
+from ...measure.catalogue import why_no_clock
 from ...paths import expand_home
 from ...results.pareto import pareto_fronts
-from ...results.rows import Row
-from ...run.durations import spoken
-from ...search.refinement import doubts
+from ...run.durations import rough_duration
+from ...search.refinement import estimates_near_a_front
 from ...search.sweep import Route, Sweep, measured_designs
-from ...space import Design, Space
+from ...space import Space
 from ...space.references import reference_designs
 from ...workspace import Workspace
 from ..options import (
@@ -34,6 +33,7 @@ from ..options import (
     parse_duration,
     with_axes,
 )
+from ..progress import ShownProgress
 
 
 @with_axes
@@ -79,41 +79,65 @@ def sweep(
     designs, skipped = space.designs()
     if not designs:
         raise ChoiceError(f"no design is left: {'; '.join(skipped)}")
-    folder = Workspace(workspace)
-    landmarks = [] if no_references else reference_designs(measured_designs(designs, route))
-    if emit and budget:
-        raise ChoiceError("--emit starts no route that --budget could stop; drop one of them")
-    if emit and scheduler:
-        raise ChoiceError("--emit writes jobs for a machine without Dask; drop it or --scheduler")
+    folder, say = Workspace(workspace), print if dry_run and not emit else note
+    references = [] if no_references else reference_designs(measured_designs(designs, route))
+    effort: dict[str, Any] = {"route": route, "seeds": seeds, "trials": trials}
+    for reason, count in skipped.items():
+        say(f"Skipped {count:,}: {reason}.")
     if emit:
-        for reason, count in skipped.items():
-            note(f"Skipped {count:,}: {reason}.")
-        _emit([*designs, *landmarks], expand_home(emit), folder, route, trials, jobs, dry_run)
+        if budget or scheduler:
+            raise ChoiceError(
+                "--emit starts no route, so it takes neither --budget nor --scheduler"
+            )
+        _emit([*designs, *references], expand_home(emit), folder, route, trials, jobs, dry_run)
         return
-    with folder.on_cluster(scheduler), folder.store(create=not dry_run) as store:
-        jobs = jobs or folder.default_jobs(designs)
-        at_once = min(jobs, folder.runner().slots)
-        plan = Sweep(store, designs, route=route, seeds=seeds, trials=trials)
-        references = Sweep(store, landmarks, route=route, seeds=seeds, trials=trials)
-        (print if dry_run else note)(_describe(plan, references, skipped, at_once))
+
+    def run(designs: list[AnyDesign]) -> tuple[list[Row], bool]:
+        """Gives the rows, and whether a job failed."""
+        left = None if deadline is None else max(0, deadline - time.monotonic())
+        try:
+            with ShownProgress() as progress:
+                folder.sweep(
+                    designs, **effort, jobs=jobs, time_limit=limit, budget=left, observer=progress
+                )
+        except KeyboardInterrupt:
+            note("Stopped. What had finished is stored; the same command goes on from there.")
+            raise
+        with folder.plan(designs, **effort) as rest:
+            rows = folder.rows_of([*designs, *rest.measured])
+            if budget:
+                _report_budget(rest, rows)
+        return rows, _report_problems(rows, folder) or bool(progress.failures)
+
+    with folder.on_cluster(scheduler):
+        at_once = min(jobs or folder.default_jobs(designs), folder.runner().slots)
+        with folder.plan(designs, **effort) as plan, folder.plan(references, **effort) as after:
+            say(_describe(plan, after, at_once))
         if budget:
-            (print if dry_run else note)(f"It stops after {budget}; spare time checks estimates.")
+            say(f"It stops after {budget}; spare time checks estimates.")
         if dry_run:
             return
         from ...dashboard import write_dashboard
 
-        failed = _run(plan, folder, jobs, limit, deadline, _print_fronts)
-        if references.remaining:
+        rows, failed = run(designs)
+        _print_fronts(rows)
+        if after.remaining:
             note(f"Now the reference points. Your own are in {write_dashboard(folder)} already.")
-        if landmarks:
-            failed |= _run(references, folder, jobs, limit, deadline, _print_references)
+        if references:
+            rows, references_failed = run(references)
+            failed |= references_failed
+            if rows:
+                print(
+                    f"\nReference points, which are unkeyed 256-bit hashes:\n{summary(rows)}",
+                    end="",
+                )
     print(f"Dashboard: {write_dashboard(folder)}")
     if failed:
         raise typer.Exit(1)
 
 
 def _emit(
-    designs: list[Design],
+    designs: list[AnyDesign],
     path: Path,
     folder: Workspace,
     route: Route,
@@ -122,7 +146,6 @@ def _emit(
     dry_run: bool,
 ) -> None:
     from ...imports import vivado_batch
-    from ..progress import SweepProgress
 
     vivado_batch.check(designs, path)
     count = len(measured_designs(designs, route))
@@ -130,59 +153,27 @@ def _emit(
     print(f"Jobs for {path}: {count:,}, each one synthesis and {trials} trials.", flush=True)
     if dry_run:
         return
-    with SweepProgress() as progress:
+    with ShownProgress() as progress:
         vivado_batch.emit(
             designs, path, folder, route=route, trials=trials, jobs=jobs, observer=progress
         )
     print("In that folder, on a machine with Vivado: vivado -mode batch -source run.tcl")
-    print(f"Then bring it back: explore import {shlex.quote(str(path))}")
-
-
-def _run(
-    plan: Sweep,
-    folder: Workspace,
-    jobs: int,
-    limit: float | None,
-    deadline: float | None,
-    print_rows: Callable[[list[Row]], None],
-) -> bool:
-    """Runs a plan and prints its results; true if anything failed."""
-    from ..progress import SweepProgress
-
-    try:
-        with SweepProgress(plan) as progress:
-            rows = plan.run(
-                folder.runner(), jobs=jobs, time_limit=limit, deadline=deadline, observer=progress
-            )
-    except KeyboardInterrupt:
-        note("Stopped. What had finished is stored; the same command goes on from there.")
-        raise
-    if rows:
-        print_rows(rows)
-    if deadline is not None:
-        _report_budget(plan, rows)
-    sys.stdout.flush()  # a pipe would hold the results back until the references are done
-    return _report_misfits(rows) or bool(progress.failures)
+    print(f"Then bring it back: {folder.command('import', path)}")
 
 
 def _print_fronts(rows: list[Row]) -> None:
-    front = pareto_fronts(rows)
-    if front:
+    if front := pareto_fronts(rows):
         print("Pareto fronts of area against Gb/s, for each (c, d) and feed; ~ marks an estimate:")
-    print(summary(front or rows), end="")
+    if rows:
+        print(summary(front or rows), end="")
+    sys.stdout.flush()  # a pipe would hold the results back until the references are done
 
 
-def _print_references(rows: list[Row]) -> None:
-    print("\nReference points, which are unkeyed 256-bit hashes:")
-    print(summary(rows), end="")
-
-
-def _describe(plan: Sweep, references: Sweep, skipped: Counter[str], jobs: int) -> str:
+def _describe(plan: Sweep, references: Sweep, jobs: int) -> str:
     points, measured = len(plan.designs), len(plan.measured)
     estimated = len(set(plan.designs) - set(plan.measured))
     noun = "point" if points == 1 else "points"
     lines = [f"{points:,} {noun}: {measured:,} to measure, {estimated:,} to estimate."]
-    lines += [f"Skipped {count:,}: {reason}." for reason, count in skipped.items()]
     unrouted = {design.target: why_no_clock(design) for design in plan.measured}
     lines += [f"No Fmax on {target}: {reason}." for target, reason in unrouted.items() if reason]
     lines.append(_work(plan, jobs))
@@ -198,28 +189,32 @@ def _work(plan: Sweep, jobs: int) -> str:
     if not kinds:
         return "All are in the workspace already."
     work = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
-    return f"Jobs: {work}. About {spoken(plan.expected_seconds(jobs))}, running {jobs} at once."
+    duration = rough_duration(plan.expected_seconds(jobs))
+    return f"Jobs: {work}. About {duration}, running {jobs} at once."
 
 
-def _report_budget(plan: Sweep, rows: list[Row]) -> None:
-    failed = {row["variant"] for row in rows if row["status"] == "failed"}
-    cut = [m.design.variant.name for m in plan.remaining if m.remaining()]
-    if cut := [name for name in cut if name not in failed]:
+def _report_budget(rest: Sweep, rows: list[Row]) -> None:
+    failed = {row.identity for row in rows if row.status == "failed"}
+    if cut := [m.design.variant.name for m in rest.remaining if m.design.identity not in failed]:
         more = f" and {len(cut) - 3:,} more" if len(cut) > 3 else ""
         note(f"The budget left no time for {', '.join(cut[:3])}{more}; the same command goes on.")
-    if unsettled := len(doubts(rows)):
+    if unsettled := len(estimates_near_a_front(rows)):
         note(f"Estimates that may be on a front, and were not routed in the budget: {unsettled:,}.")
 
 
-def _report_misfits(rows: list[Row]) -> bool:
-    """Says what did not fit and what failed; true if anything failed."""
-    if misfits := sum(row["status"] == "no-fit" for row in rows):
-        note(f"Too large for the device: {misfits:,}. See explore list --where status=no-fit")
-    failed = [row for row in rows if row["status"] == "failed" and row["basis"] != "estimated"]
+def _report_problems(rows: list[Row], folder: Workspace) -> bool:
+    """Says what did not fit, is stale or failed; true if anything failed."""
+    if misfits := sum(row.status == "no-fit" for row in rows):
+        listing = folder.command("list", "--where", "status=no-fit")
+        note(f"Too large for the device: {misfits:,}. See {listing}")
+    if stale := sum(row.stale for row in rows):
+        note(f"Still stale: {stale:,}. With --route all, a sweep routes several cores again too.")
+    failed = [row for row in rows if row.status == "failed" and row.basis != "estimated"]
     for row in failed:
-        note(f"{row['variant']} failed: {row['reason']}")
+        note(f"{row.variant} failed: {row.reason}")
     if failed:
-        note("explore show VARIANT --log has the logs. The same command tries them again.")
+        logs = folder.command("show", "VARIANT", "--log")
+        note(f"{logs} has the logs. The same command tries them again.")
     return bool(failed)
 
 

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from ...measure.flow import Effort
 from ...measure.libraries import add_library
-from ...run.durations import spoken
+from ...run.durations import rough_duration
 from ...search.sweep import MAX_SEEDS, Sweep, default_jobs
 from ...workspace import Workspace
 from ..options import WorkspaceOption, note
@@ -68,21 +69,21 @@ def _measure(
     folder: Workspace, recipes: "list[Recipe]", seeds: int, jobs: int | None, dry_run: bool
 ) -> bool:
     """Says what it will run before it does; true if a job failed."""
+    from ...bench.software_rate import measure_all
     from ...dashboard import write_dashboard
-    from ...tables.software_rate import measure_all
     from ...tables.welte_system import SystemThroughput
-    from ..progress import SweepProgress
+    from ..progress import ShownProgress
 
     wanted = dict.fromkeys(design for recipe in recipes for design in recipe.counterparts())
     designs = [counterpart.design() for counterpart in wanted if not counterpart.obstacle]
     jobs, say = jobs or default_jobs(designs), print if dry_run else note
     with folder.store(create=bool(designs) and not dry_run) as store:
-        plan = Sweep(store, designs, seeds=seeds)
+        plan = Sweep(store, designs, "auto", Effort(seeds))
         for measurement, kinds in plan.remaining.items():
             variant, target, flow = measurement.design
             say(f"{variant} on {target} ({flow}): {', '.join(kinds)}")
         if plan.remaining:
-            say(f"About {spoken(plan.expected_seconds(jobs))}, running {jobs} at once.")
+            say(f"About {rough_duration(plan.expected_seconds(jobs))}, running {jobs} at once.")
         else:
             say("No design is left that can be measured here.")
         if dry_run:
@@ -90,7 +91,7 @@ def _measure(
         # Before the tools start, so that they do not share the CPU's caches with it.
         if any(isinstance(recipe, SystemThroughput) for recipe in recipes):
             measure_all(store)
-        with SweepProgress(plan) as progress:
+        with ShownProgress() as progress:
             plan.run(folder.runner(), jobs=jobs, observer=progress)
     note(f"Dashboard: {write_dashboard(folder)}")
     return bool(progress.failures)

@@ -1,53 +1,49 @@
-"""What the figures of a design that is not routed yet may turn out to be."""
+"""The least and the most that the figures of a design may be once it is routed."""
 
 import math
 
-from db import Run
+from db import FIELDS, Row
+from db.fields import FIGURES, Scaling
 
-from ..rows import Row
+from ...measure.catalogue import flow_for
 
 Bounds = dict[str, tuple[float, float]]
 
-#: How far an uncalibrated estimate is taken to be out. It only decides what is worth routing.
+#: How far a figure with no interval is taken to be out. It only decides what is worth routing.
 LEEWAY = 1.25
-AREA = ("luts", "ffs", "brams")
-#: Figures in proportion to the clock.
-RATES = (
-    *("fmax_mhz", "fmax_low", "fmax_high", "mpps"),
-    *("gbps", "gbps_low", "gbps_high", "gbps_single", "gbps_mixed"),
-)
-#: Each unit of area, with the throughput for each of it and that figure's scale.
-EFFICIENCIES = {"luts": ("mbps_per_lut", 1e3), "ge": ("mbps_per_kge", 1e6)}
-FIGURES = (*AREA, *RATES, "latency_ns", "mbps_per_lut", "cycles_per_byte", "ge", "mbps_per_kge")
 
 
-def bounds_of(row: Row, synthesis: Run | None) -> Bounds:
-    """The least and the most of each figure. One that the design will never have is left out.
-
-    The design's own `synthesis` settles its area, even where the row is an estimate.
-    """
-    bounds: Bounds = {name: (row[name], row[name]) for name in FIGURES if row[name] is not None}
-    if row["ge"] is not None:  # it grows as the search tightens the clock
-        bounds |= {name: (row[name] / LEEWAY, row[name] * LEEWAY) for name in ("ge", "ffs")}
-    elif synthesis:
-        bounds |= {name: (getattr(synthesis, name),) * 2 for name in AREA}
-    elif row["basis"] == "estimated" and row["luts_low"] is None:
-        bounds |= {name: (row[name] / LEEWAY, row[name] * LEEWAY) for name in ("luts", "ffs")}
-    elif row["basis"] == "estimated":
-        bounds["luts"] = row["luts_low"], row["luts_high"]
-        margin = row["luts_high"] / row["luts"]
-        bounds["ffs"] = row["ffs"] / margin, row["ffs"] * margin
-    if row["fmax_mhz"] is None:
-        return dict.fromkeys(FIGURES, (0.0, math.inf)) | bounds
-
-    slow, fast = 1 / LEEWAY, LEEWAY
-    if row["fmax_low"] is not None:
-        slow, fast = (row[end] / row["fmax_mhz"] for end in ("fmax_low", "fmax_high"))
-    bounds |= {name: (row[name] * slow, row[name] * fast) for name in RATES if name in bounds}
-    if "latency_ns" in bounds:
-        bounds["latency_ns"] = row["latency_ns"] / fast, row["latency_ns"] / slow
-    for area, (efficiency, scale) in EFFICIENCIES.items():
-        if "gbps" in bounds and area in bounds:
-            (least, most), (smallest, largest) = bounds["gbps"], bounds[area]
-            bounds[efficiency] = scale * least / largest, scale * most / smallest
+def bounds_of(row: Row) -> Bounds:
+    """A figure that the design will never have is left out."""
+    area = _area_margin(row)
+    clock = row["fmax_high"] / row["fmax_mhz"] if row.fmax_high else LEEWAY
+    margins = {Scaling.SAME: 1, Scaling.RESOURCE: area, Scaling.EFFICIENCY: area * clock}
+    bounds = {}
+    for name, field in FIGURES.items():
+        if (value := row[name]) is not None and field.scaling:
+            # Block RAMs and the like are not optimised, so that their count is exact.
+            is_exact = field.scaling is Scaling.RESOURCE and name not in (row.area_field, "ffs")
+            margin = 1 if is_exact else margins.get(field.scaling, clock)
+            bounds[name] = value / margin, value * margin
+            if field.interval and row[field.interval[0]]:
+                bounds[name] = row[field.interval[0]], row[field.interval[1]]
+        elif _may_appear(row, name):
+            bounds[name] = 0, math.inf
     return bounds
+
+
+def _area_margin(row: Row) -> float:
+    if row.basis == "synthesized" and flow_for(row["target"], row["flow"]).synthesis_settles_area:
+        return 1
+    interval = FIELDS[row.area_field].interval
+    return row[interval[1]] / row.area if interval and row[interval[1]] else LEEWAY
+
+
+def _may_appear(row: Row, name: str) -> bool:
+    """Whether a figure that the row lacks could come with more runs."""
+    field = FIELDS[name]
+    if field.area not in (None, row.area_field):
+        return False
+    if field.scaling is None:  # no estimate has it, but a flow may measure it
+        return name in flow_for(row["target"], row["flow"]).further_fields
+    return row.fmax_mhz is None

@@ -1,17 +1,21 @@
-"""Predicts several cores from the measured designs of the same core. See docs/estimates.md."""
+"""How the clock and the area drift as cores are added, fitted to routed designs."""
 
 import json
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from db import Row
 
 #: Written by `benchmarks/calibrate.py`.
 SAMPLES = Path(__file__).with_name("calibration.json")
+#: With fewer routed multi-core designs than this, a device family is not calibrated.
+LEAST_SAMPLES = 4
 #: An interval reaches this many standard deviations to each side.
 DEVIATIONS = 2
-#: How far one core's drift is taken to stray from that of all, as a share of it.
+#: The standard deviation of one core's drift round the common drift, as a share of the latter.
 DRIFT_SPREAD = 0.5
 #: The least spreads, so that a few lucky routes do not give an interval too narrow. The
 #: clock's is that between seeds of one netlist.
@@ -19,13 +23,56 @@ LEAST_AREA_SPREAD, LEAST_CLOCK_SPREAD = 0.005, 0.033
 #: Where no carry chain sets the clock, ABC may spend a fifth more on one netlist than on the next.
 UNSAMPLED_AREA_SPREAD = 0.11
 
-#: A routed row, or as much of one as has `arch`, `cores`, `luts`, `ffs` and `fmax_mhz`.
-Figures = Mapping[str, Any]
+
+class Routed(NamedTuple):
+    """The figures of a routed row that the fit uses."""
+
+    #: The architecture, or the algorithm of a core that has no choice of one.
+    arch: str
+    cores: int
+    luts: int
+    ffs: int
+    fmax_mhz: float
+    seeds: int = 1
+
+    @classmethod
+    def of(cls, row: Row) -> "Routed":
+        figures = {name: row[name] for name in ("cores", "luts", "ffs", "fmax_mhz")}
+        return cls(cls.kind_of(row), **figures, seeds=row.seeds or 1)
+
+    @staticmethod
+    def kind_of(row: Row) -> str:
+        return str(row["arch"] or row["algo"])
+
+    @property
+    def period_ns(self) -> float:
+        return 1000 / self.fmax_mhz
 
 
 class Sample(NamedTuple):
-    several: Figures
-    single: Figures
+    """One design, routed with several cores and with one."""
+
+    several: Routed
+    single: Routed
+
+    @classmethod
+    def of(cls, several: Row, single: Row) -> "Sample":
+        return cls(Routed.of(several), Routed.of(single))
+
+    @property
+    def added_cores(self) -> int:
+        return self.several.cores - 1
+
+    @property
+    def added_ns(self) -> float:
+        return self.several.period_ns - self.single.period_ns
+
+    @property
+    def area_error(self) -> float:
+        """How far its LUTs or its FFs are from a plain multiple, as a logarithm."""
+        several, single = self
+        ratios = several.luts / single.luts, several.ffs / single.ffs
+        return max(abs(math.log(ratio / several.cores)) for ratio in ratios)
 
 
 class Calibration(NamedTuple):
@@ -39,20 +86,22 @@ class Calibration(NamedTuple):
 
     @classmethod
     def fit(cls, samples: Sequence[Sample]) -> "Calibration":
-        steps = [_step(sample) for sample in samples]
-        drift = max(0, sum(n * ns for n, ns, _ in steps) / sum(n * n for n, _, _ in steps))
-        misses = [(ns - drift * n) / period for n, ns, period in steps]
+        slope = sum(s.added_cores * s.added_ns for s in samples) / sum(
+            s.added_cores**2 for s in samples
+        )
+        drift = max(0, slope)
+        misses = [(s.added_ns - drift * s.added_cores) / s.several.period_ns for s in samples]
         # A sample's clock has the noise of two routes.
         spread = max(LEAST_CLOCK_SPREAD, math.hypot(*misses) / math.sqrt(2 * len(misses) - 2))
         overall = cls(drift, spread, UNSAMPLED_AREA_SPREAD)
-        own = {
-            kind: overall._narrowed([s for s in samples if _kind(s.single) == kind])
-            for kind in {_kind(sample.single) for sample in samples}
+        architectures = {
+            arch: overall._narrowed([s for s in samples if s.single.arch == arch])
+            for arch in {sample.single.arch for sample in samples}
         }
-        return overall._replace(architectures=own)
+        return overall._replace(architectures=architectures)
 
-    def of(self, core: Figures) -> "Calibration":
-        return self.architectures.get(_kind(core), self)
+    def of(self, arch: str) -> "Calibration":
+        return self.architectures.get(arch, self)
 
     @property
     def area_margin(self) -> float:
@@ -60,13 +109,14 @@ class Calibration(NamedTuple):
         return math.exp(DEVIATIONS * self.area_spread)
 
     def _narrowed(self, samples: Sequence[Sample]) -> "Calibration":
-        """The drift moves towards that of the samples, by as much as they weigh."""
+        """Moves the drift towards that of the samples, by as much as they weigh."""
         prior = (DRIFT_SPREAD * self.drift_ns) ** 2
         weight, total = 1.0, self.drift_ns
-        for n, ns, period in map(_step, samples):
-            share = prior / (2 * (self.clock_spread * period) ** 2)
-            weight, total = weight + share * n * n, total + share * n * ns
-        area = math.hypot(*map(_area_error, samples)) / math.sqrt(len(samples))
+        for sample in samples:
+            share = prior / (2 * (self.clock_spread * sample.several.period_ns) ** 2)
+            weight += share * sample.added_cores**2
+            total += share * sample.added_cores * sample.added_ns
+        area = math.hypot(*(sample.area_error for sample in samples)) / math.sqrt(len(samples))
         return Calibration(max(0, total / weight), self.clock_spread, max(LEAST_AREA_SPREAD, area))
 
 
@@ -76,55 +126,46 @@ class Clock:
     It is a Bayesian regression, with the calibration's drift as the prior of the slope.
     """
 
-    def __init__(self, routed: Sequence[Figures], calibration: Calibration) -> None:
-        points = [(row["cores"], _ns(row), row.get("seeds") or 1) for row in routed]
-        routes = sum(seeds for _, _, seeds in points)
-        self._cores = sum(cores * seeds for cores, _, seeds in points) / routes
-        self._ns = sum(ns * seeds for _, ns, seeds in points) / routes
+    def __init__(self, routed: Sequence[Routed], calibration: Calibration) -> None:
+        routes = sum(row.seeds for row in routed)
+        self._cores = sum(row.cores * row.seeds for row in routed) / routes
+        self._ns = sum(row.period_ns * row.seeds for row in routed) / routes
         noise = (calibration.clock_spread * self._ns) ** 2
         prior = (DRIFT_SPREAD * calibration.drift_ns) ** 2
-        across = along = 0.0
-        for cores, ns, seeds in points:
-            across += seeds * (cores - self._cores) ** 2
-            along += seeds * (cores - self._cores) * (ns - self._ns)
-        self._slope = (calibration.drift_ns * noise + along * prior) / (noise + across * prior)
-        self._slope_variance = noise * prior / (noise + across * prior)
+        squares = products = 0.0
+        for row in routed:
+            squares += row.seeds * (row.cores - self._cores) ** 2
+            products += row.seeds * (row.cores - self._cores) * (row.period_ns - self._ns)
+        self._slope = (calibration.drift_ns * noise + products * prior) / (noise + squares * prior)
+        self._slope_variance = noise * prior / (noise + squares * prior)
         self._variance = noise * (1 + 1 / routes)
 
-    def at(self, cores: int) -> tuple[float, float, float]:
-        """The likeliest, least and most MHz of one route."""
+    def at(self, cores: int) -> tuple[float, float]:
+        """The likeliest MHz of one route, and the factor from it to either end of the interval."""
         away = cores - self._cores
         ns = self._ns + self._slope * away
-        margin = 1 + DEVIATIONS * (self._variance + self._slope_variance * away * away) ** 0.5 / ns
-        mhz = 1000 / ns
-        return mhz, mhz / margin, mhz * margin
+        return 1000 / ns, 1 + DEVIATIONS * math.sqrt(
+            self._variance + self._slope_variance * away**2
+        ) / ns
+
+
+#: By variant and target.
+Samples = Mapping[tuple[str, str], Sample]
+
+
+def calibrate(family: str, flow: str, own: Samples) -> Calibration | None:
+    """From the routes that come with the package, and the workspace's `own`."""
+    samples = {**_shipped_samples().get((family, flow), {}), **own}
+    return Calibration.fit(list(samples.values())) if len(samples) >= LEAST_SAMPLES else None
 
 
 @cache
-def shipped_samples() -> dict[tuple[str, str], dict[tuple[str, str], Sample]]:
-    """By device family and flow, and then by variant and target."""
+def _shipped_samples() -> dict[tuple[str, str], Samples]:
     record = json.loads(SAMPLES.read_bytes())
     samples = {
-        (sample["variant"], sample["target"]): Sample(sample["several"], sample["single"])
-        for sample in record["samples"]
+        (each["variant"], each["target"]): Sample(
+            Routed(**each["several"]), Routed(**each["single"])
+        )
+        for each in record["samples"]
     }
     return {(record["family"], record["flow"]): samples}
-
-
-def _kind(core: Figures) -> str:
-    return str(core["arch"] or core["algo"])
-
-
-def _ns(figures: Figures) -> float:
-    return float(1000 / figures["fmax_mhz"])
-
-
-def _area_error(sample: Sample) -> float:
-    several, single = sample
-    return max(abs(math.log(several[n] / several["cores"] / single[n])) for n in ("luts", "ffs"))
-
-
-def _step(sample: Sample) -> tuple[int, float, float]:
-    """The cores and the nanoseconds that were added to the single core, and the period."""
-    several, single = sample
-    return several["cores"] - 1, _ns(several) - _ns(single), _ns(several)

@@ -2,77 +2,126 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
+from db import FIELDS, Row
+from db.fields import Scaling, fields_that_scale
 from flows.devices import Device
 
-from ..run_figures import Row
-from .calibration import Calibration, Clock
+from .calibration import Calibration, Clock, Routed
 
 #: The share of a device's logic up to which an estimate fits. Above it, only a route can tell.
-FULLEST = 0.75
+MAX_FILL = 0.75
 UNCALIBRATED = (
     "uncalibrated: one core's area times the cores, at one core's clock, with no interval;"
     " --route all measures it"
 )
+RESOURCES = fields_that_scale(Scaling.RESOURCE)
+UNSCALED = ("area_field", "caveat", "status", "reason", *fields_that_scale(Scaling.SAME))
+#: The figures that follow the clock.
+TIMED = fields_that_scale(Scaling.CLOCK, Scaling.DELAY, Scaling.TOTAL_RATE, Scaling.EFFICIENCY)
 
 
-class Scaling:
-    """`measured` are the rows of the core's own runs, the single core first.
+class Estimator:
+    """Scales the row of a `single` core, each field as it is declared to scale.
 
-    `fill` is the share of the device's logic that the single core took when it was placed in
-    the harness, or 0 if it never was.
+    `relatives` are the measured rows of the same design with several cores. `fill` is the share of
+    the device's logic that the single core took in the harness, or 0 if it was never placed.
     """
 
     def __init__(
-        self, measured: Sequence[Row], fill: float, device: Device, calibration: Calibration | None
+        self,
+        single: Row,
+        relatives: Sequence[Row],
+        fill: float,
+        device: Device,
+        calibration: Calibration | None,
     ) -> None:
-        self._single = single = measured[0]
-        self._device = device
-        self._several = [row for row in measured[1:] if row["luts"]]
-        routed = [row for row in measured if row["basis"] == "routed"]
-        calibration = calibration and calibration.of(single)
-        self._clock = Clock(routed, calibration) if calibration and routed else None
+        self._single, self._device = single, device
+        self._common = {name: single[name] for name in UNSCALED}
+        if single.area is None:  # it failed, and so do its relatives
+            return
+        self._common["basis"] = "estimated"
+        self._common["reason"] = single.reason or (None if calibration else UNCALIBRATED)
+
+        calibration = calibration and calibration.of(Routed.kind_of(single))
+        routed = [row for row in (single, *relatives) if row.basis == "routed"]
+        self._clock = (
+            Clock([*map(Routed.of, routed)], calibration) if calibration and routed else None
+        )
+        self._timed = routed[0] if self._clock else single
+        self._timed_figures = [
+            (name, FIELDS[name].scaling, value)
+            for name in TIMED
+            if (value := self._timed[name]) is not None
+        ]
         self._margin = calibration.area_margin if calibration else None
-        self._fill = max(fill, (single["luts"] or 0) / device.luts, single["ffs"] / device.ffs)
-        self._misfit = next((row for row in measured if row["status"] == "no-fit"), None)
+        self._synthesized = [row for row in relatives if row.area]
+
+        self._fill = max(fill, (single.luts or 0) / device.luts, (single.ffs or 0) / device.ffs)
+        self._misfit = next((row for row in (single, *relatives) if row.status == "no-fit"), None)
         room = min(
-            FULLEST / self._fill if self._fill else math.inf,
-            device.brams / single["brams"] if single["brams"] else math.inf,
+            MAX_FILL / self._fill if self._fill else math.inf,
             self._misfit["cores"] - 1 if self._misfit else math.inf,
+            *(getattr(device, name, math.inf) / single[name] for name in RESOURCES if single[name]),
         )
         self._most_that_fit = max([room, *(row["cores"] for row in routed)])
-        #: What all estimates have in common.
-        self.fixed: Row = {"basis": "estimated", "status": single["status"]}
-        self.fixed["reason"] = single["reason"] or (None if calibration else UNCALIBRATED)
 
-    def fill_in(self, row: Row) -> None:
-        cores, like = row["cores"], self._single
-        if self._several:
-            # Synthesis treats several cores more alike than one and several.
-            like = min(self._several, key=lambda other: abs(other["cores"] - cores))
-        scale = cores / like["cores"]
-        row["ffs"], row["brams"] = round(like["ffs"] * scale), round(like["brams"] * scale)
-        if like["luts"] is None:
-            row["ge"] = round(like["ge"] * scale)
-        else:
-            luts = like["luts"] * scale
-            row["luts"] = round(luts)
-            if self._margin:
-                margin = 1 if scale == 1 else self._margin  # 1: it was synthesized itself
-                row["luts_low"], row["luts_high"] = int(luts / margin), math.ceil(luts * margin)
+    def row(self, variant: str, cores: int) -> Row:
+        figures = dict(self._common)
+        if self._single.area is not None:
+            figures |= self._resources(cores)
             if cores > self._most_that_fit:
-                row["status"], row["reason"] = "no-fit", self._why_no_fit(row)
-                return
-        if self._clock:
-            row["fmax_mhz"], row["fmax_low"], row["fmax_high"] = self._clock.at(cores)
-        else:
-            row["fmax_mhz"] = self._single["fmax_mhz"]
+                figures |= {"status": "no-fit", "reason": self._why_no_fit(cores, figures)}
+            elif self._timed.fmax_mhz:
+                figures |= self._rates(cores, figures[self._single.area_field])
+        return Row(variant=variant, axes={**self._single.axes, "cores": cores}, **figures)
 
-    def _why_no_fit(self, row: Row) -> str:
-        fill, device, misfit = self._fill * row["cores"], self._device, self._misfit
-        if reason := device.exceeded(luts=row["luts"], ffs=row["ffs"], brams=row["brams"]):
+    def _resources(self, cores: int) -> dict[str, Any]:
+        # Synthesis treats several cores more alike than one and several.
+        like = min(
+            self._synthesized, key=lambda row: abs(row["cores"] - cores), default=self._single
+        )
+        scale = cores / like.axes["cores"]
+        figures = {
+            name: round(n * scale) for name in RESOURCES if (n := getattr(like, name)) is not None
+        }
+        if self._margin and (interval := FIELDS[like.area_field].interval):
+            area = figures[like.area_field]
+            margin = 1 if scale == 1 else self._margin  # at 1, this very design was synthesized
+            figures[interval[0]], figures[interval[1]] = (
+                int(area / margin),
+                math.ceil(area * margin),
+            )
+        return figures
+
+    def _rates(self, cores: int, area: float) -> dict[str, Any]:
+        timed, speed, spread = self._timed, 1.0, None
+        if self._clock:
+            mhz, spread = self._clock.at(cores)
+            speed = mhz / timed["fmax_mhz"]
+        total = speed * cores / timed.axes["cores"]
+        factors: dict[Scaling | None, float] = {
+            Scaling.CLOCK: speed,
+            Scaling.DELAY: 1 / speed,
+            Scaling.TOTAL_RATE: total,
+            Scaling.EFFICIENCY: total * (timed.area or 0) / area,
+        }
+        figures = {}
+        for name, scaling, value in self._timed_figures:
+            figures[name] = value = value * factors[scaling]
+            if spread and (interval := FIELDS[name].interval):
+                figures[interval[0]], figures[interval[1]] = value / spread, value * spread
+        return figures
+
+    def _why_no_fit(self, cores: int, figures: dict[str, Any]) -> str:
+        fill, device, misfit = self._fill * cores, self._device, self._misfit
+        needs = {
+            name: figures[name] for name in RESOURCES if name in figures and hasattr(device, name)
+        }
+        if reason := device.exceeded(**needs):
             return reason
-        if misfit and misfit["cores"] <= row["cores"]:
-            return f"{misfit['variant']} does not fit: {misfit['reason']}"
-        doubt = "" if fill > 1 else f"; above {FULLEST:.0%} only --route all can tell if it routes"
+        if misfit and misfit["cores"] <= cores:
+            return f"{misfit.variant} does not fit: {misfit.reason}"
+        doubt = "" if fill > 1 else f"; above {MAX_FILL:.0%} only --route all can tell if it routes"
         return f"would fill {fill:.0%} of the logic of {device.part}{doubt}"

@@ -15,7 +15,7 @@ from flows.plan import FlowError, Plan
 from flows.runner import LOG, POLL_SECONDS, Cancelled, Runner
 from flows.tools import TOOLS, ToolError
 
-from ...measure.measurement import sources_digest
+from ...measure.code_digest import module_digest, sources_digest
 
 #: Stands among the names of tools for the project's own sources.
 SOURCES = "sources"
@@ -42,7 +42,8 @@ def unpack(packed: bytes) -> Any:
 
 def installed(names: Iterable[str]) -> dict[str, str]:
     """The versions of the sources and of those tools that are here, read anew from the disk."""
-    versions = {SOURCES: sources_digest.__wrapped__()}
+    module_digest.cache_clear()
+    versions = {SOURCES: sources_digest()}
     for name in TOOLS.keys() & names:
         with contextlib.suppress(ToolError):
             versions[name] = replace(TOOLS[name]).version

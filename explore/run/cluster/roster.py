@@ -14,7 +14,7 @@ from flows.plan import Plan
 from flows.runner import POLL_SECONDS, Cancelled
 from flows.tools import TOOLS, ToolError
 
-from ...measure.measurement import sources_digest
+from ...measure.code_digest import sources_digest
 from .remote import SOURCES, describe, difference, installed
 
 #: The Dask resource, in bytes.

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from db import Row
+
 from ...results.conditions import Condition
-from ...results.rows import Row
 
 
 def missed(row: Row, limits: Sequence[Condition]) -> list[Condition]:

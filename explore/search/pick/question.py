@@ -1,24 +1,21 @@
 """What the user asks for, and the designs that are allowed to answer."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from amaranth_src import ChoiceError, Variant
-from amaranth_src.axes import Choice
+from db import Row
+from db.fields import FIGURES, efficiency_field
 
+from ...design import AnyDesign, Design
+from ...measure.catalogue import flow_for
 from ...own_cores.stored import stored_designs
 from ...results.conditions import Condition
 from ...results.rows import Results
-from ...space import AXES, Design, Space
-
-GOALS = (
-    *("mbps_per_lut", "gbps", "gbps_single", "gbps_mixed", "mpps", "latency_ns"),
-    *("luts", "ffs", "brams", "fmax_mhz", "cycles_per_byte", "mbps_per_kge", "ge"),
-)
-#: These change how a core is built. Any other axis changes its security, the work of its source
-#: or its device, and so keeps its default unless the user gives it.
-FREE_AXES = ("arch", "width", "cores", "final", "depth", "adder", "perm")
+from ...space import Space
+from ...space.axes import AXES
 
 
 class Goal(NamedTuple):
@@ -27,16 +24,22 @@ class Goal(NamedTuple):
     sign: int
 
     @classmethod
-    def of(cls, *, maximize: str | None, minimize: str | None, cells: bool = False) -> Self:
-        """`cells` says that the targets are cell libraries, which have no LUTs."""
+    def of(cls, space: Space, *, maximize: str | None, minimize: str | None) -> Self:
+        """By default, the most throughput for the area that the space's first flow counts."""
         if maximize is not None and minimize is not None:
             raise ChoiceError("give --maximize or --minimize, not both; --where sets a limit")
         option, given = ("maximize", maximize) if minimize is None else ("minimize", minimize)
-        default = "mbps_per_kge" if cells else GOALS[0]
-        field = default if given is None else given.strip().lower().replace("-", "_")
-        if field not in GOALS:
-            raise ChoiceError(f"--{option} takes {', '.join(GOALS)}, not {given!r}")
+        if given is None:
+            place = next(iter(space.places()[0]), Design(Variant())[1:])
+            given = efficiency_field(flow_for(*place).area)
+        field = str(given).strip().lower().replace("-", "_")
+        if field not in FIGURES:
+            raise ChoiceError(f"--{option} takes {', '.join(FIGURES)}, not {given!r}")
         return cls(field, 1 if minimize is None else -1)
+
+    def score(self, row: Row) -> float:
+        """Higher is better."""
+        return float(self.sign * row[self.field])
 
     def __str__(self) -> str:
         return f"{'highest' if self.sign > 0 else 'lowest'} {self.field}"
@@ -49,32 +52,31 @@ class Question:
     goal: Goal
     message_bytes: int | None
 
-    def candidates(self, results: Results) -> list[Design]:
+    def candidates(self, results: Results) -> list[AnyDesign]:
         """The user's own cores compete only where `--algo` names them."""
-        values = self._axis_values()
-        space = Space(liberty=(), **values)
+        space = copy(self.space)
+        space.values = dict(space.values)
         if not (names := space.own_names):
-            return self._generated(values, results)
+            return self._generated(space, results)
         own = stored_designs(results.measured.values(), names, space.places()[0])
-        if not own or 1 not in values.get("cores", [1]):
+        if not own or 1 not in space.values.get("cores", [1]):
             raise ChoiceError(f"{names[0]} has no row with that --target, --flow and --cores")
-        values["algo"] = [name for name in values["algo"] if name not in names]
-        return own + (self._generated(values, results) if values["algo"] else [])
+        space.values["algo"] = [name for name in space.values["algo"] if name not in names]
+        return own + (self._generated(space, results) if space.values["algo"] else [])
 
-    def _generated(self, values: dict[str, Sequence[Choice]], results: Results) -> list[Design]:
-        """What a sweep of the axes would measure and its measured kin, at each number of cores."""
-        counts = values.pop("cores", AXES["cores"].values)
-        space = Space(liberty=(), **values)
+    def _generated(self, space: Space, results: Results) -> list[AnyDesign]:
+        """What a sweep of the axes would measure, and measured cores of the same interface."""
+        counts = space.values.pop("cores", AXES["cores"].values)
         cores, skipped = space.designs()
-        if not values.keys() & {"feed", "length"}:
+        if not space.values.keys() & {"feed", "length"}:
             cores = [core for core in cores if core.variant.feed == "packets"] or cores
 
-        kinds = {_kind(_axes(core)) for core in cores}
-        stored = []
-        for point in results.measured.values():
-            axes = point.axes | {"target": point.target, "flow": point.flow}
-            if _kind(axes) in kinds and space.admits(axes):
-                stored.append(Design(Variant.parse(point.variant), point.target, point.flow))
+        interfaces = {_interface(core.point.all_axes) for core in cores}
+        stored = [
+            Design(Variant.parse(point.variant), point.target, point.flow)
+            for point in results.measured.values()
+            if _interface(point.all_axes) in interfaces and space.admits(point.all_axes)
+        ]
         cores += [design for design in stored if design.variant.cores == 1]
         designs = [
             core._replace(variant=core.variant.replace(cores=count))
@@ -83,26 +85,27 @@ class Question:
         ]
         designs += [design for design in stored if design.variant.cores in counts]
         on_axes = [limit for limit in self.limits if limit.field in AXES]
-        designs = [d for d in dict.fromkeys(designs) if all(limit(_axes(d)) for limit in on_axes)]
+        designs = [d for d in dict.fromkeys(designs) if all(x(d.point.all_axes) for x in on_axes)]
         if not designs:
             raise ChoiceError(f"no design is left: {'; '.join(skipped) or '--where excludes all'}")
         return designs
 
-    def _axis_values(self) -> dict[str, Sequence[Choice]]:
-        """A condition on an axis gives that axis, as its option would."""
-        values: dict[str, Sequence[Choice]] = dict(self.space.values)
-        for limit in self.limits:
-            if (name := limit.field) in AXES:
-                every = [*AXES[name].values, *[limit.value] * (name == "algo")]  # the user's own
-                values[name] = [v for v in values.get(name, every) if limit({name: v})]
-                if not values[name]:
-                    raise ChoiceError(f"--where {limit.text!r} leaves no value of --{name}")
-        return values
+
+def with_limits(space: Space, limits: Sequence[Condition]) -> Space:
+    """A condition on an axis gives that axis, as its option would."""
+    narrowed = copy(space)
+    narrowed.values = values = dict(space.values)
+    narrowed.open_axes = space.open_axes - {limit.field for limit in limits}
+    for limit in limits:
+        if (name := limit.field) in AXES:
+            # A condition may name what no list has: a user's own core, or a part in full.
+            every = [*AXES[name].values, *(limit.value if isinstance(limit.value, list) else ())]
+            values[name] = [v for v in dict.fromkeys(values.get(name, every)) if limit({name: v})]
+            if not values[name]:
+                raise ChoiceError(f"--where {limit.text!r} leaves no value of --{name}")
+    return narrowed
 
 
-def _axes(design: Design) -> dict[str, Any]:
-    return {**design.variant.axes, "target": design.target, "flow": design.flow}
-
-
-def _kind(axes: Mapping[str, Any]) -> tuple[Any, ...]:
-    return tuple(axes.get(name) for name in AXES if name not in FREE_AXES)
+def _interface(axes: Mapping[str, Any]) -> tuple[Any, ...]:
+    """The axes that change a core's security, the work of its source, or its device."""
+    return tuple(axes.get(name) for name, axis in AXES.items() if not axis.is_implementation)

@@ -1,94 +1,87 @@
-"""Measures contenders until none is left or the time is up."""
-
-from __future__ import annotations
+"""The search that measures contenders until none is left or the time is up."""
 
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from amaranth_src import ChoiceError
 from db import Point, Run, Store
+from flows.runner import Runner
 
-from ...measure.measurement import Job, Measurement, unmeasured_point, why_no_clock
+from ...design import AnyDesign
+from ...measure.catalogue import why_no_clock
+from ...measure.flow import Effort
+from ...measure.job import Job
+from ...measure.measurement import Measurement
 from ...results.rows import Results
 from ...run.durations import expected_seconds
 from ...run.scheduler import Observer, run_all
-from ...space import Design
 from ..sweep import default_jobs
 from .question import Question
-from .standings import Pick, Standings
-
-if TYPE_CHECKING:
-    from ...workspace import Workspace
+from .standings import Standings
 
 DEFAULT_BUDGET = 600.0
 
 
-def search(
-    question: Question, workspace: Workspace, *, budget: float, jobs: int | None, observer: Observer
-) -> Pick:
-    if not budget >= 0:
-        raise ChoiceError(f"the budget is a number of seconds from 0 up, not {budget}")
-    deadline = time.monotonic() + budget
-    with workspace.store() as store:
-        results = Results(store, question.message_bytes)
-        points = {design: unmeasured_point(design) for design in question.candidates(results)}
-        pick = Standings(question, points, results).pick()
-    if not (_routable(pick) and budget):
-        return pick
+class Search(Observer):
+    """Keeps `pick` up to date as the results of its jobs arrive."""
 
-    with workspace.store(create=True) as store:
-        race = _Race(question, points, store, observer)
+    def __init__(self, question: Question, store: Store, observer: Observer) -> None:
+        self._question, self._store, self._observer = question, store, observer
+        results = self._read()
+        self._points: dict[AnyDesign, Point] = {d: d.point for d in question.candidates(results)}
+        self._judge(results)
+
+    @property
+    def routable(self) -> list[AnyDesign]:
+        """The contenders that this machine can measure."""
+        return [design for design in self.pick.contenders if not why_no_clock(design)]
+
+    def run(self, new_runner: Callable[[], Runner], deadline: float, jobs: int | None) -> None:
         # A round's results can raise new contenders: a routed core gives its relatives a clock.
-        while _routable(race.pick) and (left := deadline - time.monotonic()) > 0:
+        tried: set[tuple[AnyDesign, str]] = set()
+        while (left := deadline - time.monotonic()) > 0:
+            measurements = self._measurements(left)
+            steps = {(m.design, kind) for m in measurements for kind in m.remaining()}
+            if steps <= tried:
+                return
+            tried |= steps
             run_all(
-                (measurement.steps() for measurement in race.measurements(left)),
-                workspace.runner(),
-                workers=jobs or default_jobs(_routable(race.pick)),
-                time_limit=None,
-                observer=race,
+                (measurement.steps() for measurement in measurements),
+                new_runner(),
+                workers=jobs or default_jobs(self.routable),
+                observer=self,
                 deadline=deadline,
-                wanted=lambda job: job.design in race.pick.contenders,
+                wanted=lambda job: job.design in self.pick.contenders,
             )
-            race.judge()
-        return race.pick
-
-
-def _routable(pick: Pick) -> list[Design]:
-    return [design for design in pick.contenders if not why_no_clock(design)]
-
-
-class _Race(Observer):
-    """Keeps the standings up to date as results arrive."""
-
-    def __init__(
-        self, question: Question, points: dict[Design, Point], store: Store, observer: Observer
-    ) -> None:
-        self._question, self._points, self._store = question, points, store
-        self._observer = observer
-        self.judge()
-
-    def judge(self) -> None:
-        self._results = Results(self._store, self._question.message_bytes)
-        self.pick = Standings(self._question, self._points, self._results).pick()
-
-    def measurements(self, seconds_left: float) -> list[Measurement]:
-        """The most hopeful first, but those that should not end in time last."""
-
-        def order(measurement: Measurement) -> tuple[bool, float, float]:
-            design = measurement.design
-            seconds = sum(expected_seconds(k, design) for k in measurement.remaining())
-            return seconds > seconds_left, -self.pick.contenders[design].hope, seconds
-
-        stored = self._results.measured
-        return sorted(
-            (Measurement(d, self._store, stored.get(d.identity), 1) for d in _routable(self.pick)),
-            key=order,
-        )
+            self._judge(self._read())
 
     def started(self, job: Job) -> None:
         self._observer.started(job)
 
     def finished(self, job: Job, run: Run | None) -> None:
         if run:
-            self.judge()
+            self._judge(self._read())
         self._observer.finished(job, run)
+
+    def _read(self) -> Results:
+        return Results(self._store, self._question.message_bytes, current_only=True)
+
+    def _judge(self, results: Results) -> None:
+        self._stored = results.measured
+        self.pick = Standings(self._question, self._points, results).pick()
+
+    def _measurements(self, seconds_left: float) -> list[Measurement]:
+        """The most promising first, but those that should not end in time last."""
+
+        def order(measurement: Measurement) -> tuple[bool, float, float]:
+            design = measurement.design
+            seconds = sum(expected_seconds(kind, design) for kind in measurement.remaining())
+            return seconds > seconds_left, -self.pick.contenders[design].upper_bound, seconds
+
+        effort = Effort(seeds=1, message_bytes=self._question.message_bytes)
+        return sorted(
+            (
+                Measurement(d, self._store, effort, self._stored.get(d.identity))
+                for d in self.routable
+            ),
+            key=order,
+        )

@@ -15,9 +15,9 @@ from db import Run
 from explore import Design, Space, Variant, Workspace
 from explore.cli.app import app
 from explore.dashboard import write_dashboard
-from explore.measure.measurement import unmeasured_point
 from explore.search.sweep import Sweep
 from explore.space.references import reference_designs
+from tests.support.made_up import current
 
 
 def test_the_page_goes_into_the_workspace_or_where_asked(explore, tmp_path):
@@ -54,9 +54,9 @@ def test_the_commands_of_a_half_finished_page_cover_what_is_missing(tmp_path):
     workspace = Workspace(tmp_path / "my work")
     with workspace.store(create=True) as store:
         invent_sweep(store, [Design(Variant())])
-        store.add_points(map(unmeasured_point, missing))
+        store.add_points(map(current, missing))
         store.add_run(Run(key="k", kind="synthesis", status="failed", reason="no time"), "")
-        store.add_points([replace(unmeasured_point(failed), recipe="r", synthesis="k")])
+        store.add_points([replace(current(failed), recipe="r", synthesis="k")])
     page = write_dashboard(workspace).read_text()
     assert "11 of 13 points" in page
     covered = []
@@ -88,7 +88,7 @@ def sweep(tmp_path, monkeypatch):
         work = [(m.design.variant.name, kinds) for m, kinds in self.remaining.items()]
         print("RUN", *(name for name, _ in work), *work[0][1])
         for design in self.measured:
-            self._store.link(invent_runs(self._store, unmeasured_point(design)))
+            self._store.link(invent_runs(self._store, current(design)))
         self.remaining = {}
         return real_run(self, runner, **options)
 

@@ -12,8 +12,8 @@ from db.imported import add_imported
 from db.software import SoftwareRate, add_software_rate
 from explore import ChoiceError, Design, Variant, Workspace
 from explore.imports.database import merge_into
-from explore.measure.measurement import unmeasured_point
 from tests.support import NAME, SWEEP, listed, query, quick_router
+from tests.support.made_up import current
 
 CORE = Variant.parse(NAME)
 
@@ -39,8 +39,9 @@ def measure(workspace, *clocks, cores=1, netlist="a", luts=400, **changes):
             found = {"fmax_mhz": mhz} if mhz else failed
             run = Run(key=f"{key}-{seed}", kind="route", series=key, seed=seed, **found)
             store.add_run(run, f"log of {mhz}")
-        point = unmeasured_point(Design(CORE.replace(cores=cores)))
-        store.link(replace(point, recipe=netlist, synthesis=key, series=key, **changes))
+        point = current(Design(CORE.replace(cores=cores)))
+        recipe = point.recipe | ({} if netlist == "a" else {"design": netlist})
+        store.link(replace(point, recipe=recipe, synthesis=key, series=key, **changes))
 
 
 def content(folder):
@@ -102,7 +103,7 @@ def test_results_of_other_sources_never_displace_ours_and_are_named(ours, theirs
     told = merged(ours, theirs)
     assert f"Yours stay, as theirs are from other sources or tools: {NAME} on" in told
     one, two = ours.rows()
-    assert (one["luts"], one["fmax_mhz"], two["basis"]) == (400, 50, "estimated")
+    assert (one["luts"], one["fmax_mhz"], one["stale"], two["stale"]) == (400, 50, False, True)
 
 
 def test_a_point_that_failed_here_takes_their_result_and_not_the_reverse(ours, theirs):
@@ -112,7 +113,7 @@ def test_a_point_that_failed_here_takes_their_result_and_not_the_reverse(ours, t
     merged(theirs, ours)
     assert theirs.rows() == before
     assert (
-        f"other sources or tools than are here; a sweep of them brings them up to date: {NAME}"
+        f"other sources or tools measured them; a sweep of them brings them up to date: {NAME}"
         in (merged(ours, theirs))
     )
     assert ours.rows() == before
@@ -148,7 +149,7 @@ def test_it_is_one_transaction(ours, theirs, monkeypatch):
     measure(ours, 50)
     measure(theirs, 50, 51)
     before = content(ours.path)
-    monkeypatch.setattr(merge._Merger, "plain", lambda *_: 1 / 0)
+    monkeypatch.setattr(merge._Merger, "add_missing_rows", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         merge_into(ours, theirs.database)
     assert content(ours.path) == before

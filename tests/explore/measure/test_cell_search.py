@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from db import Run
 from explore import Design, Variant
-from explore.results.run_figures import chosen
+from explore.measure.cell_flow import CellFlow
 from explore.run.durations import default_time_limit
 from flows.cells.results import ALLOWANCE
 from flows.fmax_search import DEFAULT_TRIALS, Result, has_settled, next_trial
@@ -45,7 +45,7 @@ def test_a_little_speed_is_given_up_for_much_area():
         runs = [
             Run(key=str(p), kind="mapping", fmax_mhz=p[0], details={"ge": p[1]}) for p in points
         ]
-        return chosen(runs).fmax_mhz
+        return CellFlow.best_figures(runs)["fmax_mhz"]
 
     assert pick((100, 1000), (104, 1650)) == 100  # the paper's own example
     assert pick((100, 1000), (104, 1100)) == 104

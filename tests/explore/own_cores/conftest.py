@@ -24,4 +24,4 @@ def core(tmp_path, monkeypatch):
 
 @pytest.fixture
 def elaborate(workspace):
-    return lambda core: elaborate_any([Design(core)], workspace)
+    return lambda core: elaborate_any([Design(core)], workspace.runner())

@@ -12,8 +12,8 @@ import pytest
 from benchmarks.dashboard_support import LAPTOP, chromium, invent_runs, open_page, plotted
 from explore import ChoiceError, Design, Space, Variant
 from explore.dashboard import write_dashboard
-from explore.measure.measurement import unmeasured_point
 from explore.tables import build_table
+from tests.support.made_up import current
 
 COUNTER = """module m #(parameter W = 1) (input clk, rst_n, wide, input [W-1:0] rst,
     output reg [W-1:0] design, output reg spare);
@@ -102,7 +102,7 @@ def test_the_dashboard_marks_an_own_core(core, workspace):
     verilog = COUNTER.replace("W = 1", 'W = 2, NOTE = ""')
     mine = core(verilog, "core.sv", parameters={"NOTE": text}, cycles_per_byte=4)
     with workspace.store(create=True) as store:
-        ours, own = (invent_runs(store, unmeasured_point(Design(x))) for x in (Variant(), mine))
+        ours, own = (invent_runs(store, current(Design(x))) for x in (Variant(), mine))
         store.add_points([ours, replace(own, verification=None)])
         labels = [row["label"] for row in build_table(store, "own").rows]
     assert labels == [mine.name, ours.variant]

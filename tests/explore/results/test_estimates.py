@@ -7,8 +7,8 @@ import pytest
 
 from db import Run
 from explore import Design, Space, Variant, Workspace
-from explore.measure.measurement import unmeasured_point
-from explore.results.estimates.calibration import Calibration, Clock, Sample
+from explore.results.estimates.calibration import Calibration, Clock, Routed, Sample
+from tests.support.made_up import current
 
 CORE = Variant(arch="iterative")
 
@@ -27,7 +27,7 @@ def route(workspace, cores, mhz, *, luts=1000, fill=0.02, target="ecp5-85f", cor
         Run(key=f"s{key}", kind="synthesis", luts=luts * cores, ffs=100 * cores, brams=0),
         Run(key=key, kind="route", series=key, seed=1, details={"fill": fill * cores}, **outcome),
     )
-    points = [unmeasured_point(Design(core.replace(cores=n), target)) for n in range(1, 17)]
+    points = [current(Design(core.replace(cores=n), target)) for n in range(1, 17)]
     with workspace.store(create=True) as store:
         for run in runs:
             store.add_run(run, "")
@@ -45,11 +45,11 @@ def width(found):
     return found["fmax_high"] / found["fmax_low"]
 
 
-ITERATIVE, SERIAL = {"arch": "iterative"}, {"arch": "serial"}
+ITERATIVE, SERIAL = "iterative", "serial"
 
 
 def figures(cores, ns, luts=1000, arch="iterative"):
-    return {"arch": arch, "cores": cores, "luts": luts * cores, "ffs": cores, "fmax_mhz": 1000 / ns}
+    return Routed(arch, cores, luts * cores, cores, 1000 / ns)
 
 
 def test_the_fit_recovers_a_known_drift_and_each_architectures_noise():
@@ -61,8 +61,8 @@ def test_the_fit_recovers_a_known_drift_and_each_architectures_noise():
 
 
 def test_a_core_with_no_sample_of_its_own_keeps_a_wide_interval():
-    sha256, luffa = ({"arch": None, "algo": algo} for algo in ("sha256", "luffa256"))
-    samples = [Sample(figures(n, 5) | sha256, figures(1, 5) | sha256) for n in (2, 3, 4, 5)]
+    sha256, luffa = "sha256", "luffa256"
+    samples = [Sample(figures(n, 5, arch=sha256), figures(1, 5, arch=sha256)) for n in (2, 3, 4, 5)]
     fit = Calibration.fit(samples)
     assert fit.of(sha256).area_margin < 1.02
     assert fit.of(luffa).area_margin == fit.of(SERIAL).area_margin > 1.23
@@ -82,8 +82,8 @@ def test_intervals_hold_as_often_as_they_should_where_the_model_is_true():
             figures(n, 6 + drift * (n - 1) + random.gauss(0, 0.15))
             for n in (1, *random.choices(range(2, 17), k=random.randint(1, 3)))
         )
-        _, low, high = Clock(known, calibration).at(new["cores"])
-        inside += low <= new["fmax_mhz"] <= high
+        mhz, spread = Clock(known, calibration).at(new.cores)
+        inside += mhz / spread <= new.fmax_mhz <= mhz * spread
     assert 0.93 < inside / 2000 < 0.975
 
 

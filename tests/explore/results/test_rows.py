@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from db import Run
 from explore import ChoiceError, Design, Space, Variant, Workspace
-from explore.measure.measurement import unmeasured_point
-from explore.results.cycles import cost_at
-from explore.results.pareto import FRONT_FIELDS, pareto_fronts
+from explore.measure.cycles import cost_at
+from explore.results.measured import blank_row
+from explore.results.pareto import pareto_fronts
+from tests.support.made_up import current
 
 CORE = Variant(arch="unrolled", final="shared")
 # A word a cycle, and two more cycles for each message.
@@ -31,9 +32,9 @@ def workspace(tmp_path):
     return Workspace(tmp_path)
 
 
-def measure(workspace, variant=CORE, *, clocks=(50,), luts=1000, brams=0, recipe="old"):
+def measure(workspace, variant=CORE, *, clocks=(50,), luts=1000, brams=0, netlist="old"):
     """Store runs for a variant; a clock of `None` is a route that failed."""
-    key = f"{variant}-{recipe}"
+    key = f"{variant}-{netlist}"
     with workspace.store(create=True) as store:
         store.add_run(Run(key=f"v{key}", kind="verification", details={"cycles": COUNTS}), "")
         store.add_run(Run(key=f"s{key}", kind="synthesis", luts=luts, ffs=500, brams=brams), "")
@@ -42,11 +43,9 @@ def measure(workspace, variant=CORE, *, clocks=(50,), luts=1000, brams=0, recipe
             store.add_run(
                 Run(key=f"{seed}{key}", kind="route", series=key, seed=seed, **outcome), ""
             )
-        point = unmeasured_point(Design(variant))
-        store.link(
-            replace(point, recipe=recipe, verification=f"v{key}", synthesis=f"s{key}", series=key)
-        )
-        store.add_points([unmeasured_point(Design(variant.replace(cores=4)))])
+        point = current(Design(variant))
+        store.link(replace(point, verification=f"v{key}", synthesis=f"s{key}", series=key))
+        store.add_points([current(Design(variant.replace(cores=4)))])
 
 
 def row(workspace, cores=1, **options):
@@ -90,18 +89,9 @@ def test_an_estimate_is_marked_and_has_an_interval(workspace):
     assert found["gbps"] == pytest.approx(4 * found["gbps_single"])
 
 
-def test_a_route_replaces_an_estimate_until_the_core_changes(workspace):
-    measure(workspace)
-    measure(workspace, CORE.replace(cores=4), clocks=(41,))
-    assert (row(workspace, 4)["basis"], row(workspace, 4)["fmax_mhz"]) == ("routed", 41)
-    measure(workspace, luts=2000, recipe="new")
-    assert row(workspace, 4)["basis"] == "estimated"
-    assert row(workspace, 4)["luts"] == pytest.approx(8000, rel=0.05)
-
-
 def test_measuring_a_core_for_the_first_time_keeps_its_routed_relatives(workspace):
     measure(workspace, CORE.replace(cores=4), clocks=(41,))
-    measure(workspace, recipe="new")
+    measure(workspace, netlist="new")
     assert (row(workspace, 4)["basis"], row(workspace, 4)["fmax_mhz"]) == ("routed", 41)
 
 
@@ -120,7 +110,22 @@ def test_without_an_fmax_a_row_meets_no_limit_and_is_on_no_front(workspace):
 
 @pytest.mark.parametrize(
     ("condition", "count"),
-    [("luts<=1000", 1), (" LUTs \u2265 1e3 ", 2), ("basis=Routed", 1), ("arch != unrolled", 0)],
+    [
+        ("luts<=1000", 1),
+        (" LUTs \u2265 1e3 ", 2),
+        ("basis=Routed", 1),
+        ("arch != unrolled", 0),
+        ("arch!=interleaved,unrolled", 0),
+        ("arch!=interleaved, serial", 2),
+        ("arch='serial,unrolled'", 2),
+        ("cores=2..4", 1),
+        ("cores!=1,4", 0),
+        ("basis=routed,estimated", 2),
+        ("target=LFE5U-85F", 2),
+        ("variant=siphash-2-4-unrolled-shared,sha256", 1),
+        ("verified=true", 2),
+        ("stale=1", 0),
+    ],
 )
 def test_conditions(workspace, condition, count):
     measure(workspace)
@@ -129,7 +134,19 @@ def test_conditions(workspace, condition, count):
 
 @pytest.mark.parametrize(
     "condition",
-    ["luts", "lut<4", "luts<4,000", "gbps>nan", "arch<x", "basis=route", "c=1; DROP TABLE runs"],
+    [
+        "luts",
+        "lut<4",
+        "luts<4,000",
+        "gbps>nan",
+        "arch<x",
+        "basis=route",
+        "c=1; DROP TABLE runs",
+        "luts=1,2",
+        "cores<1,2",
+        "stale=2",
+        5,
+    ],
 )
 def test_a_wrong_condition_is_refused(workspace, condition):
     with pytest.raises(ChoiceError):
@@ -138,21 +155,33 @@ def test_a_wrong_condition_is_refused(workspace, condition):
 
 @given(st.lists(st.tuples(st.integers(1, 2), st.integers(1, 9), st.integers(1, 9)), unique=True))
 def test_a_front_is_the_rows_that_none_of_their_kind_beats(points):
-    common = dict.fromkeys(FRONT_FIELDS) | {"status": "ok"}
-    rows = [common | {"c": c, "luts": luts, "gbps": gbps} for c, luts, gbps in points]
+    rows = [
+        replace(blank_row(Design(Variant(c=c)).point), luts=luts, gbps=gbps)
+        for c, luts, gbps in points
+    ]
     unbeaten = {
         p
         for p in points
         if not any(q != p and q[0] == p[0] and q[1] <= p[1] and q[2] >= p[2] for q in points)
     }
-    assert {(r["c"], r["luts"], r["gbps"]) for r in pareto_fronts(rows)} == unbeaten
+    assert {(r["c"], r.luts, r.gbps) for r in pareto_fronts(rows)} == unbeaten
 
 
-def test_rows_do_not_depend_on_how_they_are_batched(workspace, monkeypatch):
-    for d in range(1, 6):
-        measure(workspace, CORE.replace(d=d), clocks=(50 + d,))
+def test_rows_come_in_the_order_of_the_axes(workspace):
+    for d in (3, 1, 2):
         measure(workspace, CORE.replace(d=d, cores=2), clocks=(45 + d,), luts=2000 + 9 * d)
-    whole = workspace.rows()
-    assert [(row["d"], row["cores"]) for row in whole] == list(product(range(1, 6), (1, 2, 4)))
-    monkeypatch.setattr("explore.results.rows.CORES_AT_ONCE", 2)
-    assert workspace.rows() == whole
+        measure(workspace, CORE.replace(d=d), clocks=(50 + d,))
+    found = [(row["d"], row["cores"]) for row in workspace.rows()]
+    assert found == list(product((1, 2, 3), (1, 2, 4)))
+
+
+def test_several_cores_are_listed_though_their_single_core_was_never_measured(workspace):
+    measure(workspace, Variant.parse("sha256-x2"))
+    workspace.store().add_points([Design(Variant.parse("sha256")).point])
+    assert [row["variant"] for row in workspace.rows()] == ["sha256-x2"]
+
+
+def test_all_on_an_axis_keeps_the_designs_that_lack_it(workspace):
+    measure(workspace)
+    assert workspace.rows(Space(depth="all")) == workspace.rows() != []
+    assert workspace.rows(Space(depth=1)) == []

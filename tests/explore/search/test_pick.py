@@ -6,8 +6,8 @@ import pytest
 
 from db import Run
 from explore import ChoiceError, Design, Space, Variant, Workspace
-from explore.measure.measurement import unmeasured_point
 from explore.results.estimates import calibration as estimate
+from tests.support.made_up import current
 
 ITERATIVE, UNROLLED, INTERLEAVED = (
     f"siphash-2-4-{arch}-w64-x1" for arch in ("iterative", "unrolled", "interleaved")
@@ -44,7 +44,7 @@ def add(workspace, name, *, luts, mhz=None, cycles_per_byte=0.125, overhead=1, f
     if mhz or failure:
         outcome = {"fmax_mhz": mhz} if mhz else {"status": "failed", "reason": failure}
         runs.append(Run(key=f"{name} r", kind="route", series=name, seed=1, **outcome))
-    point = unmeasured_point(Design(Variant.parse(name)))
+    point = current(Design(Variant.parse(name)))
     with workspace.store(create=True) as store:
         for run in runs:
             store.add_run(run, "")

@@ -1,7 +1,9 @@
 import pytest
 
 from amaranth_src import Variant
-from db import Point, Run
+from db import Run
+from explore import Design
+from tests.support.made_up import current
 
 
 @pytest.fixture
@@ -15,18 +17,19 @@ def record(store):
         counts |= {"lengths": [{"bytes": 64, "cycles": 9, "latency": 14}]}
         area = {"luts": 3000, "ffs": 1500, "brams": 0, "tools": {"yosys": "yosys 1.2"}}
         verdict = {"status": "no-fit", "reason": misfit} if misfit else {}
+        power = {"total_w": 0.3, "dynamic_w": 0.2}
+        trial = {"details": {"last": True, "power": power}, **area} if flow == "vivado" else {}
         runs = [
             Run(key=f"v{key}", kind="verification", details={"cycles": counts}),
             Run(key=f"s{key}", kind="synthesis", **area, **verdict),
             *(
-                Run(key=f"{seed}{key}", kind="route", series=key, seed=seed, fmax_mhz=mhz)
+                Run(key=f"{seed}{key}", kind="route", series=key, seed=seed, fmax_mhz=mhz, **trial)
                 for seed, mhz in enumerate(clocks, 1)
             ),
         ]
         for run in runs:
             store.add_run(run, "")
         links = {"verification": f"v{key}", "synthesis": f"s{key}", "series": key}
-        place = {"variant": variant.name, "core": variant.name, "target": target, "flow": flow}
-        store.link(Point(**place, axes=dict(variant.axes), **links))
+        store.link(current(Design(variant, target, flow), **links))
 
     return add

@@ -1,30 +1,17 @@
-from dataclasses import replace
-
 import pytest
 
 from amaranth_src import Variant
 from db import Point
 from db.published import PUBLISHED
 from explore.results.estimates import calibration as estimate
-from explore.space import AXES
 from explore.tables import RECIPES, all_tables, build_table, published_points
 from explore.tables.ours import Counterpart
-from flows.devices import DEVICES
 
 WELTE = "siphash-2-4-unrolled-w64-x1-plain-host"
 
 
 def measured(store, name):
     return [row for row in build_table(store, name).rows if row.get("ours") and row.get("basis")]
-
-
-@pytest.fixture
-def xilinx(monkeypatch):
-    """A toolkit that has the papers' devices and flow."""
-    for target in ("xc7z020", "xczu7ev"):
-        monkeypatch.setitem(DEVICES, target, DEVICES["ecp5-85f"])
-    monkeypatch.setitem(AXES, "target", replace(AXES["target"], values=tuple(DEVICES)))
-    monkeypatch.setitem(AXES, "flow", replace(AXES["flow"], values=("open", "vivado")))
 
 
 def test_every_published_row_is_shown_and_every_empty_row_of_ours_says_why(store):
@@ -70,7 +57,7 @@ def test_another_device_gets_figures_and_no_ratio(store, record):
     assert all(fact in method for fact in ("LFE5U-85F", "yosys 1.2", "median of 3"))
 
 
-def test_only_the_papers_device_and_tools_get_ratios(store, record, xilinx):
+def test_only_the_papers_device_and_tools_get_ratios(store, record):
     for target, flow in (("xc7z020", "vivado"), ("xc7z020", "open"), ("xczu7ev", "vivado")):
         record(WELTE, target=target, flow=flow)
     ratios = {

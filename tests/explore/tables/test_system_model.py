@@ -4,7 +4,8 @@ import pytest
 
 from db.published import welte
 from db.software import software_rates
-from explore.tables import build_table, software_rate
+from explore.bench import software_rate
+from explore.tables import build_table
 from explore.tables.system_model import Memory, System
 from explore.verification.bench import Mismatch
 

@@ -24,12 +24,12 @@ from db import Point
 from db.imported import IDENTITY, add_imported
 from explore import Design, Space, Variant, Workspace
 from explore.dashboard import write_dashboard
-from explore.measure.measurement import unmeasured_point
 from explore.results.estimates import calibration as estimate
 from explore.results.rows import FIELDS
 from explore.space.references import reference_designs
 from explore.tables import build_table, published_points
 from reports.formats import as_csv
+from tests.support.made_up import current
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -442,7 +442,7 @@ def test_an_empty_workspace_says_what_to_run(visit, tmp_path):
 def test_an_unrouted_workspace_shows_its_areas_and_no_speed(visit, tmp_path):
     workspace = Workspace(tmp_path)
     with workspace.store(create=True) as store:
-        point = invent_runs(store, unmeasured_point(Design(Variant())))
+        point = invent_runs(store, current(Design(Variant())))
         store.add_points([replace(point, series=None)])
     page = visit(write_dashboard(workspace))
     expect(page.locator(".step")).to_contain_text("not routed")

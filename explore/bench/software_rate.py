@@ -17,9 +17,10 @@ from db import Store
 from db.software import SoftwareRate, add_software_rate
 
 from ..verification.bench import Mismatch
-from .system_model import LONG_MESSAGE_BYTES
 
 FUNCTIONS = {"siphash-2-4": siphash24.siphash24, "siphash-1-3": siphash24.siphash13}
+#: The length at which Welte's paper takes its rates.
+LONG_MESSAGE_BYTES = 2**20
 TRIALS, MESSAGES_PER_TRIAL = 9, 100
 CHECKED_BYTES = 1027
 METHOD = (
