@@ -7,7 +7,7 @@ from amaranth import Cat, Const, Module, Mux, Signal
 
 from ..algorithm import VariantLike
 from ..parts.lut import choose, lut_level, mux_tree
-from ..parts.registers import named
+from ..parts.registers import delayed, named
 from ..streams import Engine
 from .model import SipHash
 from .sequencer import Sequencer
@@ -88,7 +88,7 @@ class Serial(Engine):
         digest = self._collect(m, platform, emit, *self._state(m, platform, load, mark, key, word))
         with m.If(self.digests.ready):
             m.d.sync += self.digests.valid.eq(0)
-        with m.If(emit[-1] & last_slice):
+        with m.If(delayed(m, emit[-1] & last_slice, name="complete", reset=True)):
             m.d.sync += [self.digests.valid.eq(1), self.digests.payload.data.eq(digest)]
         return m
 
@@ -150,7 +150,7 @@ class Serial(Engine):
         ]
 
     def _collect(self, m: Module, platform: Any, emit: Any, *slices: Any) -> Any:
-        """Gathers the digest, and gives it in the cycle of its last slice.
+        """Gathers the digest, and gives it from the cycle after its last slice.
 
         Until then these registers hold slices of the state, so they must not drive the port. A
         second register costs no LUT, where masking the port would cost one for each bit.
@@ -170,11 +170,10 @@ class Serial(Engine):
                     Cat(low[bits:], Mux(self._slice[-1], low[:bits] ^ s, rest)),
                     Cat(high[bits:], Mux(self._slice[-1], high[:bits] ^ rest, s)),
                 )
-            shifted = named(m, shifted, f"shifted_{index}")
             with m.If(flag):
                 m.d.sync += word.eq(shifted)
             words.append(word)
-        return Cat(*words[:-1], shifted)
+        return Cat(words)
 
     def _sum(self, m: Module, x: Signal, y: Signal, name: str) -> Any:
         carry = Signal(name=f"{name}_carry")

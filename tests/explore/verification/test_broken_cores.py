@@ -184,8 +184,8 @@ def test_a_wrong_carry_cell_is_caught(monkeypatch, runner, family, edit):
             (
                 Serial,
                 "elaborate",
-                "with m.If(emit[-1] & last_slice):\n        m.d.sync += [self.digests.valid.eq(1)",
-                "with m.If(emit[-1]):\n        m.d.sync += [self.digests.valid.eq(last_slice)",
+                "with m.If(self.digests.ready):",
+                "m.d.sync += self.digests.payload.data.eq(digest)\n    with m.If(self.digests.ready):",
             ),
             "while it is idle",
         ),
