@@ -10,10 +10,11 @@ from db.software import software_rates
 from reports.table import Table
 
 from ..bench import software_rate
+from ..bench.software_rate import LONG_MESSAGE_BYTES
 from .columns import columns
 from .comparison import Comparison
 from .ours import Counterpart, Ours, advice
-from .system_model import LONG_MESSAGE_BYTES, MEMORIES, PORTS, START_CYCLES, WORD_BITS, System
+from .system_model import MEMORIES, PORTS, START_CYCLES, WORD_BITS, System
 
 MODEL = (
     "Modelled figures are computed and not measured: a DMA for each core, four shared memory ports"
