@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import shlex
 from dataclasses import dataclass
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -28,18 +30,21 @@ class Board:
     oscillator_mhz: float
     #: The pin and the I/O attributes of each port of the board top.
     pins: dict[str, tuple[str, dict[str, Any]]]
-    loader: str | None
+    entry: Entry
 
     @classmethod
     def load(cls, name: str) -> Board:
         """A board of the catalogue, or a platform class as `module:class`."""
-        entry = BOARDS.get(name.strip().lower(), Entry(name))
-        platform = _platform(entry.platform)
+        listed = BOARDS.get(name.strip().lower())
+        platform = _platform(listed.platform if listed else name)
+        entry = listed or _inherited_entry(platform)
         try:
             oscillator = platform.request(platform.default_clk, dir="-")
             mhz = platform.default_clk_frequency / 1e6
             uart = platform.request("uart", 0, dir="-")
             ports = {"oscillator": oscillator, "rx": uart.rx, "tx": uart.tx}
+            for resource, pin in entry.held_high:
+                ports[f"{resource}_{pin}"] = getattr(platform.request(resource, dir="-"), pin)
         except (ResourceError, AttributeError) as error:
             raise ChoiceError(
                 f"{name} needs a default clock on a pin, and a uart with rx and tx: {error}"
@@ -55,8 +60,18 @@ class Board:
             platform=platform,
             oscillator_mhz=mhz,
             pins=pins,
-            loader=entry.loader,
+            entry=entry,
         )
+
+    def load_command(self, bitstream: Path) -> str:
+        options = ("-b", self.entry.loader, f"--write-{self.entry.memory}")
+        return shlex.join(("openFPGALoader", *options, str(bitstream)))
+
+
+def _inherited_entry(platform: Any) -> Entry:
+    """The entry of the catalogue's board that a user's platform is derived from, if any."""
+    bases = [f"{base.__module__}:{base.__name__}" for base in type(platform).__mro__]
+    return next((entry for entry in BOARDS.values() if entry.platform in bases), Entry(bases[0]))
 
 
 def platform_name(name: str) -> str:

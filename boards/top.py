@@ -26,7 +26,9 @@ class BoardTop(wiring.Component):
     def __init__(
         self, board: Board, clocks: wiring.Component, variant: Variant, cores: wiring.Component
     ) -> None:
-        super().__init__({"oscillator": In(1), "rx": In(1), "tx": Out(1)})
+        members = {"oscillator": In(1), "rx": In(1), "tx": Out(1)}
+        self._held_high = {name: Out(1) for name in board.pins if name not in members}
+        super().__init__(members | self._held_high)
         self._clocks = clocks
         self._testbed = Testbed(variant, cores, oscillator_mhz=board.oscillator_mhz)
 
@@ -41,5 +43,6 @@ class BoardTop(wiring.Component):
             testbed.locked.eq(clocks.locked),
             testbed.rx.eq(self.rx),
             self.tx.eq(testbed.tx),
+            *(getattr(self, name).eq(1) for name in self._held_high),
         ]
         return m

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shlex
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
@@ -61,7 +60,8 @@ def export_board(
             "netlist": netlist_check,
         },
         "sha256": {bitstream_file: hashlib.sha256(bitstream).hexdigest()},
-        "load": _load_command(build.board, Path(bitstream_file)),
+        "load": build.board.load_command(Path(bitstream_file)),
+        "caution": build.board.entry.caution or None,
     }
     text = json.dumps(manifest, indent=2) + "\n"
     write_files(folder, name, {bitstream_file: bitstream, manifest_file: text.encode()})
@@ -72,8 +72,9 @@ def export_board(
         f"Clock:     {core.mhz:g} MHz; routed Fmax {core.fmax_mhz:.2f} MHz,"
         f" slack {core.slack_ns:.3f} ns\n"
         f"Netlist:   {netlist_check}\n"
-        f"Load:      {_load_command(build.board, folder / bitstream_file)}\n"
-        f"Measure:   explore bench {variant} --on PORT"
+        f"Load:      {build.board.load_command(folder / bitstream_file)}\n"
+        + (f"Caution:   {caution}\n" if (caution := build.board.entry.caution) else "")
+        + f"Measure:   explore bench {variant} --on PORT"
     )
 
 
@@ -121,8 +122,3 @@ def _manifest(build: BoardBuild, layout: Layout) -> dict[str, Any]:
         },
         "cores_alone": area.counts,
     }
-
-
-def _load_command(board: Board, bitstream: Path) -> str:
-    selection = ("-b", board.loader) if board.loader else ("-c", "YOUR_CABLE")
-    return shlex.join(("openFPGALoader", *selection, str(bitstream)))

@@ -25,12 +25,33 @@ def test_importing_boards_and_its_driver_does_not_import_amaranth():
 
 
 @pytest.mark.parametrize("name", BOARDS)
-def test_each_board_has_three_pins_a_pll_and_a_loader(name):
+def test_each_board_has_its_pins_and_a_pll(name):
     board = Board.load(name.upper())
     assert board.name == name
-    assert len({pin for pin, _ in board.pins.values()}) == 3
+    assert len({pin for pin, _ in board.pins.values()}) == 3 + name.startswith("ulx3s")
     assert chip_of(name).pll.settings(board.oscillator_mhz)
-    assert board.loader
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("ulx3s-12f", "-b ulx3s --write-sram"),
+        ("ecpix5-45f", "-b ecpix5 --write-sram"),
+        ("ecpix5-85f-r03", "-b ecpix5_r03 --write-sram"),
+        ("ice40-hx8k-evn", "-b ice40_generic --write-sram"),
+        ("icebreaker", "-b ice40_generic --write-flash"),
+        ("amaranth_boards.icestick:ICEStickPlatform", "-b YOUR_BOARD --write-sram"),
+    ],
+)
+def test_no_load_command_writes_the_flash_unannounced(name, options):
+    board = Board.load(name)
+    assert board.load_command(Path("a b.bin")) == f"openFPGALoader {options} 'a b.bin'"
+    assert ("flash" in options) == ("overwrites the flash" in board.entry.caution)
+
+
+def test_a_ulx3s_named_by_its_class_holds_the_esp32s_pin_too():
+    board = Board.load("amaranth_boards.ulx3s:ULX3S_45F_Platform")
+    assert board.pins["esp32_gpio0"][0] == "L2"
 
 
 def test_only_an_oscillator_on_the_plls_pad_takes_the_pad_pll():

@@ -67,6 +67,8 @@ def test_an_interleaved_core_for_the_ulx3s(workspace, tmp_path):
     variant = Variant.parse("halfsiphash-1-1-interleaved-bare")
     build = BoardBuild(variant, Board.load("ulx3s-85f"), workspace.runner())
     assert build.area().counts["brams"]
+    ports = json.loads(build.synthesized.read("netlist.json"))["modules"]["harness"]["ports"]
+    assert ports["esp32_gpio0"] == {"direction": "output", "bits": ["1"]}
     assert check_netlist(build).startswith("right digests")
     layout = build.route(build.clock_for(133.33))
     assert layout.timings["core"].mhz == pytest.approx(400 / 3)
