@@ -1,4 +1,4 @@
-"""Frees the folders that a runner made, and spares those that any process still needs."""
+"""The removal of job folders that no running process needs."""
 
 import fcntl
 import re

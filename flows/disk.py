@@ -1,4 +1,4 @@
-"""Tells a full disk from a tool's own failure, so that it is never taken for a design's result."""
+"""Checks for a full disk, which must never be stored as a design's result."""
 
 import errno
 import os

@@ -1,4 +1,4 @@
-"""Executes plans on this machine, each in a folder named after its content."""
+"""The runner of plans on this machine, each in a folder named after its content."""
 
 import contextlib
 import fcntl
@@ -61,7 +61,7 @@ class Runner:
 
     @property
     def slots(self) -> int:
-        """How many plans it has room for at once. Here that is for the caller to judge."""
+        """How many plans it can run at once. On this machine only the caller sets a limit."""
         return sys.maxsize
 
     def cancel(self) -> None:
@@ -80,17 +80,16 @@ class Runner:
         self.root.mkdir(parents=True, exist_ok=True)
         with self._locked(folder.with_suffix(".lock")):
             if not _is_intact(plan, folder):
-                self._fill(plan, folder, time_limit)
-            # The latest stay held for a caller that keeps only a path into them.
-            self._latest = products = _held(folder)
+                self._make(plan, folder, time_limit)
+            # A caller may keep only a path, as to a model that it is about to load.
+            self._latest = products = _hold(folder)
         return products
 
     def forget(self, plan: Plan) -> None:
         """Make the plan run again next time, because its products turned out to be useless."""
         (self.folder(plan) / DIGESTS).unlink(missing_ok=True)
 
-    def _fill(self, plan: Plan, folder: Path, time_limit: float) -> None:
-        self.forget(plan)
+    def _make(self, plan: Plan, folder: Path, time_limit: float) -> None:
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         try:
@@ -99,7 +98,7 @@ class Runner:
             (folder / SECONDS).write_text(f"{seconds:.2f}")
             (folder / DIGESTS).write_bytes(_digests(plan, folder))
         except OSError:
-            shutil.rmtree(folder, ignore_errors=True)  # which gives the database room to work
+            shutil.rmtree(folder, ignore_errors=True)  # so that the database has room again
             raise
 
     def _execute(self, plan: Plan, folder: Path, time_limit: float) -> float:
@@ -119,7 +118,7 @@ class Runner:
             if status:
                 log = _read_log(folder)
                 blame_disk(log, folder)
-                raise FlowError(f"{tool} failed: {_complaint(log, status)}", log)
+                raise FlowError(f"{tool} failed: {_error_line(log, status)}", log)
         for name in plan.products:
             if not (folder / name).exists():
                 raise FlowError(f"the {plan.kind} left no {name}", _read_log(folder))
@@ -132,17 +131,18 @@ class Runner:
     def _compile_once(self, name: str, folder: Path) -> None:
         # The WebAssembly tools write their compile cache without a lock.
         tool = TOOLS[name]
-        if tool.compiles_itself and tool.argv not in self._compiled:
-            cache = _cache_folder()
-            with self._locked(cache / f"{tool.package}.lock"):
-                if tool.argv not in self._compiled:
-                    if status := self._call([*tool.argv, "--version"], folder, math.inf):
-                        log = _read_log(folder)
-                        blame_disk(log, Path(os.environ.get("YOWASP_CACHE_DIR", cache.parent)))
-                        if tool.tells_version:
-                            reason = f"{name} does not start: {_complaint(log, status)}"
-                            raise FlowError(reason, log)
-                    self._compiled.add(tool.argv)
+        if not tool.compiles_itself or tool.argv in self._compiled:
+            return
+        cache = _cache_folder()
+        with self._locked(cache / f"{tool.package}.lock"):
+            if tool.argv in self._compiled:
+                return
+            if status := self._call([*tool.argv, "--version"], folder, math.inf):
+                log = _read_log(folder)
+                blame_disk(log, Path(os.environ.get("YOWASP_CACHE_DIR", cache.parent)))
+                if tool.tells_version:
+                    raise FlowError(f"{name} does not start: {_error_line(log, status)}", log)
+            self._compiled.add(tool.argv)
 
     def _call(self, argv: Sequence[str], folder: Path, deadline: float) -> int | None:
         """The command's exit status, or `None` if it ran out of time."""
@@ -217,7 +217,8 @@ def _is_intact(plan: Plan, folder: Path) -> bool:
         return False
 
 
-def _held(folder: Path) -> Products:
+def _hold(folder: Path) -> Products:
+    """The products, with a shared lock on their log that keeps `clean` away."""
     products = Products(folder)
     descriptor = os.open(folder / LOG, os.O_RDONLY)
     weakref.finalize(products, os.close, descriptor)
@@ -237,7 +238,7 @@ def _read_log(folder: Path) -> str:
     return (folder / LOG).read_text(encoding="utf-8", errors="replace")
 
 
-def _complaint(log: str, status: int) -> str:
+def _error_line(log: str, status: int) -> str:
     """The line of a log that best says what went wrong."""
     errors = [line for line in log.splitlines() if "Error:" in line or "ERROR:" in line]
     if status == 128 + signal.SIGKILL:

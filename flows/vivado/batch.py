@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import fmax_search
+from .. import fmax_search, runner
 from ..fmax_search import Trial
 from ..plan import FlowError
 from ..runner import LOG, SECONDS, Products
+from ..templates import render
 from . import plans
 from .release import release_in
 
@@ -20,25 +21,13 @@ FAILED = "failed.txt"
 
 def driver(jobs: Sequence[str], trials: int) -> bytes:
     """The script that runs each job's synthesis and then its search. A job is a subfolder."""
-    return plans.render(
-        DRIVER,
-        jobs=jobs,
-        trials=trials,
-        search=fmax_search,
-        strategies=plans.STRATEGIES,
-        synthesis_period=plans.SYNTHESIS_PERIOD,
-        sources=(*plans.VERILOG, plans.SCRIPT),
-        options=plans.OPTIONS,
-        arguments=ARGUMENTS,
-        done=SECONDS,
-        failed=FAILED,
-        log=LOG,
-    )
+    names = {"ARGUMENTS": ARGUMENTS, "FAILED": FAILED, "plans": plans, "runner": runner}
+    return render(__package__, DRIVER, jobs=jobs, trials=trials, search=fmax_search, **names)
 
 
 @dataclass(frozen=True)
 class Returned:
-    """A run that came to its end, well or badly."""
+    """The folder of a run that has ended, with success or failure."""
 
     folder: Path
 

@@ -8,6 +8,7 @@ from ..families import FAMILIES
 from ..fmax_search import Trial
 from ..plan import Plan
 from ..rtlil import FORGET_INITIAL_VALUES, script
+from ..templates import render
 
 #: The directives of opt_design, place_design, phys_opt_design and route_design.
 STRATEGIES = {
@@ -26,7 +27,7 @@ OPTIONS = ("-mode", "batch", "-nojournal", "-nolog", "-notrace", "-source", SCRI
 
 @dataclass(frozen=True, kw_only=True)
 class VivadoPlan(Plan):
-    """It is told Vivado's release, because it may have run on another machine."""
+    """A plan that is given Vivado's release, because it may have run on another machine."""
 
     release: str
 
@@ -35,20 +36,14 @@ class VivadoPlan(Plan):
         return {"vivado": self.release}
 
 
-def render(template: str, **values: object) -> bytes:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    templates = Environment(
-        loader=PackageLoader("flows.vivado"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    return templates.get_template(f"{template}.jinja").render(values).encode()
-
-
 def measure_script(part: str, family: str) -> bytes:
-    return render(SCRIPT, part=part, strategies=STRATEGIES, clock_buffer=NEEDS[family].clock_buffer)
+    return render(
+        __package__,
+        SCRIPT,
+        part=part,
+        strategies=STRATEGIES,
+        clock_buffer=NEEDS[family].clock_buffer,
+    )
 
 
 def verilog_plan(design: bytes, harness: bytes) -> Plan:

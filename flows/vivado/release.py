@@ -1,4 +1,4 @@
-"""Which Vivado it is. A program or a report that names no real release gives no figure."""
+"""The release of Vivado. A program or a report that names no real release gives no figure."""
 
 import re
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..plan import FlowError
@@ -22,8 +21,7 @@ class Resources(NamedTuple):
     dsps: int
 
 
-@dataclass(frozen=True)
-class Utilization:
+class Utilization(NamedTuple):
     used: Resources
     #: The LUTs among those that are RAM or shift registers.
     memory_luts: int
@@ -38,8 +36,7 @@ class Clock(NamedTuple):
     wns_ns: float | None
 
 
-@dataclass(frozen=True)
-class Timing:
+class Timing(NamedTuple):
     """A slack is `None` where nothing of its kind was timed, and `met` with no constraints."""
 
     wns_ns: float | None
@@ -48,23 +45,30 @@ class Timing:
     met: bool | None
     clocks: dict[str, Clock]
 
+    @property
+    def slacks_ns(self) -> dict[str, float | None]:
+        return {"setup": self.wns_ns, "hold": self.whs_ns, "pulse width": self.wpws_ns}
 
-@dataclass(frozen=True)
-class RouteStatus:
+
+class RouteStatus(NamedTuple):
     routable_nets: int
     fully_routed_nets: int
     nets_with_routing_errors: int
 
-    @property
-    def complete(self) -> bool:
-        return self.fully_routed_nets == self.routable_nets and not self.nets_with_routing_errors
 
-
-@dataclass(frozen=True)
-class Power:
+class Power(NamedTuple):
     total_w: float
     dynamic_w: float
     confidence: str
+
+
+def missed_checks(timing: Timing, routing: RouteStatus) -> list[str]:
+    """What keeps a routed design from having closed."""
+    missed = [name for name, slack in timing.slacks_ns.items() if slack is None or slack < 0]
+    if not missed and not timing.met:  # a slack of -0.000
+        missed.append("timing")
+    unrouted = routing.fully_routed_nets != routing.routable_nets
+    return ["routing", *missed] if unrouted or routing.nets_with_routing_errors else missed
 
 
 def header(report: str, field: str) -> str:

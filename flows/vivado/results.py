@@ -1,7 +1,7 @@
 """What a run of Vivado found, once its reports agree with what was asked of it."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from ..fmax_search import Result, Trial
@@ -18,7 +18,7 @@ LUT_BITS = 64
 
 @dataclass(frozen=True)
 class Reader:
-    """Its methods give the fields of a stored run, or raise `FlowError`."""
+    """A reader of runs on one part and release. It gives a run's fields, or raises `FlowError`."""
 
     part: str
     release: str
@@ -38,19 +38,15 @@ class Reader:
     def trial(self, products: Products, trial: Trial) -> dict[str, Any]:
         """Only a trial that closed has an Fmax, which is the clock that it was given."""
         timing = self._timing(products, trial.period)
-        slacks = {"setup": timing.wns_ns, "hold": timing.whs_ns, "pulse width": timing.wpws_ns}
-        missed = [name for name, slack in slacks.items() if slack is None or slack < 0]
-        if not missed and not timing.met:  # a slack of -0.000
-            missed.append("timing")
-        if not reports.read_route_status(_text(products, "route.rpt")).complete:
-            missed.insert(0, "routing")
+        routing = reports.read_route_status(_text(products, "route.rpt"))
+        missed = reports.missed_checks(timing, routing)
         details = {
             "period_ps": trial.period,
             "strategy": list(STRATEGIES)[trial.strategy],
             "delay_ps": _delay(timing, trial.period),
-            "slacks_ns": slacks,
+            "slacks_ns": timing.slacks_ns,
             "missed": missed,
-            "power": asdict(reports.read_power(self._report(products, "power.rpt"))),
+            "power": reports.read_power(self._report(products, "power.rpt"))._asdict(),
         }
         fmax = None if missed else 1e6 / trial.period
         return _fields(self._utilization(products), details) | {"fmax_mhz": fmax}
@@ -79,13 +75,13 @@ class Reader:
 
 
 def result_of(details: dict[str, Any]) -> Result:
-    """A stored trial, as the search wants it."""
+    """A stored trial as a result of the search."""
     trial = Trial(details["period_ps"], list(STRATEGIES).index(details["strategy"]))
     return Result(trial, details["delay_ps"], not details["missed"])
 
 
 def explain(failure: FlowError) -> FlowError:
-    """A failed run by its cause. Vivado's last error only says that a command failed."""
+    """The first cause of a failure. Vivado's last error only says that a command failed."""
     errors = re.findall(r"^ERROR: (.*\S)", failure.log, re.MULTILINE)
     if licence := re.search(
         r"\[Common 17-34[58]\].*?(feature '.*?'(?: and\S* device '.*?')?)", failure.log

@@ -1,4 +1,4 @@
-"""Runs plans on a Dask cluster. Only the coordinator has the workspace and its database."""
+"""Jobs on a Dask cluster. Only the coordinator has the workspace and its database."""
 
 import contextlib
 import logging
@@ -18,16 +18,16 @@ __all__ = ["ClusterError", "ClusterRunner", "Roster", "connect"]
 
 @contextlib.contextmanager
 def connect(scheduler: str) -> Iterator[Roster]:
-    """Waits for a first worker. Meanwhile the tools that only workers have count as installed."""
+    """Wait for a first worker. While connected, tools that only workers have count as installed."""
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # a job holds several
     with _client(scheduler.strip()) as client, Roster(client) as roster:
-        own = dict(TOOLS)
+        local_tools = dict(TOOLS)
         try:
-            TOOLS.update(_borrowed([worker.versions for worker in roster.wait_for_workers()]))
+            TOOLS.update(_remote_tools([worker.versions for worker in roster.wait_for_workers()]))
             yield roster
         finally:
-            TOOLS.update(own)
+            TOOLS.update(local_tools)
 
 
 def _client(scheduler: str) -> Any:
@@ -53,10 +53,10 @@ def _client(scheduler: str) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Borrowed(Tool):
-    """Plans are keyed by its version, though it cannot run here."""
+class _RemoteTool(Tool):
+    """A tool that only workers have. It cannot run here, but its version keys plans."""
 
-    theirs: str
+    remote_version: str
 
     @property
     def available(self) -> bool:
@@ -64,15 +64,15 @@ class _Borrowed(Tool):
 
     @cached_property
     def version(self) -> str:
-        return self.theirs
+        return self.remote_version
 
 
-def _borrowed(workers: list[dict[str, str]]) -> dict[str, Tool]:
+def _remote_tools(workers: list[dict[str, str]]) -> dict[str, Tool]:
     versions: dict[str, str] = {}
     for name, tool in TOOLS.items():
-        lender = next((theirs for theirs in workers if name in theirs), None)
-        if lender and not tool.available and name not in versions:
+        worker = next((tools for tools in workers if name in tools), None)
+        if worker and not tool.available and name not in versions:
             # A login node often has a compiler, but not the one that the workers' Verilator uses.
             names = (name, "c++") if name == "verilator" else (name,)
-            versions |= {each: lender[each] for each in names if each in lender}
-    return {name: _Borrowed(theirs=version) for name, version in versions.items()}
+            versions |= {each: worker[each] for each in names if each in worker}
+    return {name: _RemoteTool(remote_version=version) for name, version in versions.items()}

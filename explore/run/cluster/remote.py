@@ -1,4 +1,4 @@
-"""What runs on a worker. It sees a plan and a scratch folder, and never the workspace."""
+"""The worker's side of a job. It sees a plan and a scratch folder, and never the workspace."""
 
 import asyncio
 import contextlib
@@ -17,7 +17,7 @@ from flows.tools import TOOLS, ToolError
 
 from ...measure.code_digest import module_digest, sources_digest
 
-#: Stands among the names of tools for the project's own sources.
+#: Among the versions of tools, this key holds the digest of the project's own sources.
 SOURCES = "sources"
 
 
@@ -32,7 +32,7 @@ class Reply:
 
 
 def pack(message: object) -> bytes:
-    """A netlist shrinks twentyfold, and Dask has no need to look inside."""
+    """A message as compressed bytes, in which a netlist is a twentieth of its size."""
     return zlib.compress(pickle.dumps(message), 1)
 
 

@@ -1,4 +1,4 @@
-"""Which workers there are, which of them are refused, and where each job goes.
+"""The list of workers, and the placing of jobs on those that suit them.
 
 Jobs are placed here and not by Dask, whose restrictions cannot name a worker that is yet to come.
 """
@@ -35,10 +35,10 @@ class Worker:
     versions: dict[str, str]
     #: Why it gets no job at all.
     fault: str | None = None
-    #: Dask's word for it, or `gone`.
+    #: Dask's status of the worker, or `gone`.
     status: str = "running"
     #: The memory of each job of ours that it has, and their Dask futures.
-    loads: list[int] = field(default_factory=list)
+    reserved: list[int] = field(default_factory=list)
     futures: set[Any] = field(default_factory=set)
 
     def __str__(self) -> str:
@@ -50,11 +50,11 @@ class Worker:
         return f"it offers {MEMORY}={self.memory:.0f}, and a job needs {plan.memory} bytes"
 
     def has_room(self, plan: Plan) -> bool:
-        free = len(self.loads) < self.threads and sum(self.loads) + plan.memory <= self.memory
+        free = len(self.reserved) < self.threads and sum(self.reserved) + plan.memory <= self.memory
         return free and self.status == "running"
 
 
-def needs(plan: Plan) -> dict[str, str]:
+def required_versions(plan: Plan) -> dict[str, str]:
     return {SOURCES: sources_digest()} | {name: TOOLS[name].version for name in plan.versions}
 
 
@@ -63,15 +63,15 @@ class Roster:
         self.client = client
         self._address = client.scheduler.address
         self._pinned = installed(name for name, tool in TOOLS.items() if tool.package)
-        #: Those that have gone too, since their like may come again.
+        #: Workers that have gone stay listed, so that a job waits for a similar one to join.
         self._workers: list[Worker] = []
         self._changed = threading.Condition()
-        self._said: set[str] = set()
+        self._warnings: set[str] = set()
         self._closed = threading.Event()
         self._broken: str | None = None
 
     def __enter__(self) -> Self:
-        self._look()
+        self._refresh()
         threading.Thread(target=self._watch, daemon=True).start()
         return self
 
@@ -95,31 +95,31 @@ class Roster:
     @contextlib.contextmanager
     def place(self, plan: Plan, cancelled: threading.Event) -> Iterator[Worker]:
         """Waits until a worker that suits the plan has room, and holds that room."""
-        versions = needs(plan)
+        versions = required_versions(plan)
         with self._changed:
-            while not (free := [w for w in self._suited(plan, versions) if w.has_room(plan)]):
+            while not (free := [w for w in self._suitable(plan, versions) if w.has_room(plan)]):
                 if cancelled.is_set():
                     raise Cancelled
-                none_left = all(w.status == "gone" for w in self._suited(plan, versions))
+                none_left = all(w.status == "gone" for w in self._suitable(plan, versions))
                 self._wait("No usable worker is left; waiting for one." if none_left else None)
-            worker = min(free, key=lambda w: len(w.loads) / w.threads)
-            worker.loads.append(plan.memory)
+            worker = min(free, key=lambda w: len(w.reserved) / w.threads)
+            worker.reserved.append(plan.memory)
         try:
             yield worker
         finally:
             with self._changed:
-                worker.loads.remove(plan.memory)
+                worker.reserved.remove(plan.memory)
                 self._changed.notify_all()
 
     def refuse(self, worker: Worker, fault: str) -> None:
         worker.fault = fault
-        self.say(f"Refused worker {worker}: {fault}.")
+        self.warn_once(f"Refused worker {worker}: {fault}.")
 
-    def say(self, text: str) -> None:
-        """Each thing once."""
+    def warn_once(self, text: str) -> None:
+        """Warn the user, unless the same warning has been given already."""
         with self._changed:
-            if text not in self._said:
-                self._said.add(text)
+            if text not in self._warnings:
+                self._warnings.add(text)
                 logging.getLogger(__package__).warning(text)
 
     def check(self) -> None:
@@ -132,32 +132,32 @@ class Roster:
     def _wait(self, remark: str | None) -> None:
         self.check()
         if remark:
-            self.say(remark)
+            self.warn_once(remark)
         self._changed.wait(POLL_SECONDS)
 
-    def _suited(self, plan: Plan, versions: dict[str, str]) -> list[Worker]:
+    def _suitable(self, plan: Plan, versions: dict[str, str]) -> list[Worker]:
         objections = {worker: worker.objection(plan, versions) for worker in self._workers}
         if all(objections.values()):
             best = min(self._workers, key=lambda worker: (bool(worker.fault), -worker.memory))
             raise ClusterError(f"no worker can run {plan.kind} jobs; {best}: {objections[best]}")
         for worker, reason in objections.items():
             if reason and not worker.fault:
-                self.say(f"Refused worker {worker} for {plan.kind} jobs: {reason}.")
+                self.warn_once(f"Refused worker {worker} for {plan.kind} jobs: {reason}.")
         return [worker for worker, reason in objections.items() if not reason]
 
     def _watch(self) -> None:
         try:
             while not self._closed.wait(WATCH_SECONDS):
-                self._look()
-        except Exception as error:  # those who wait must hear of it
+                self._refresh()
+        except Exception as error:  # `check` raises it in the threads that wait
             self._broken = f" ({error})"
 
-    def _look(self) -> None:
+    def _refresh(self) -> None:
         present = self.client.scheduler_info(n_workers=-1)["workers"]
         known = {worker.address: worker for worker in self._workers if worker.status != "gone"}
         for address, worker in known.items():
             worker.status = present[address]["status"] if address in present else "gone"
-            if worker.status == "gone":  # or a result that it took along is awaited for ever
+            if worker.status == "gone":  # or Dask would wait for its results for ever
                 self.client.cancel(list(worker.futures))
         if new := sorted(present.keys() - known.keys()):
             answers = self.client.run(describe, workers=new, on_error="return")

@@ -7,7 +7,7 @@ from flows.plan import FlowError, Plan
 from flows.runner import LOG, POLL_SECONDS, Cancelled, Runner
 
 from .remote import Reply, execute, pack, unpack
-from .roster import MEMORY, ClusterError, Roster, Worker, needs
+from .roster import MEMORY, ClusterError, Roster, Worker, required_versions
 
 #: A job that takes this many workers down with it is the likely cause.
 MOST_LOSSES = 3
@@ -23,7 +23,7 @@ class ClusterRunner(Runner):
         return self._roster.slots
 
     def _execute(self, plan: Plan, folder: Path, time_limit: float) -> float:
-        reply = self._reply(plan, pack((plan, time_limit, needs(plan))))
+        reply = self._reply(plan, pack((plan, time_limit, required_versions(plan))))
         (folder / LOG).write_bytes(reply.files[LOG])
         if reply.failure:
             raise FlowError(reply.failure, reply.files[LOG].decode())
@@ -38,7 +38,7 @@ class ClusterRunner(Runner):
             with self._roster.place(plan, self._cancelled) as worker:
                 reply = self._ask(worker, plan, order)
                 if reply is None:
-                    self._roster.say(f"Lost worker {worker}; its jobs will run again.")
+                    self._roster.warn_once(f"Lost worker {worker}; its jobs will run again.")
                     losses += 1
                 elif reply.fault:
                     self._roster.refuse(worker, reply.fault)
@@ -47,7 +47,7 @@ class ClusterRunner(Runner):
         raise FlowError(f"{losses} workers were lost while they ran this {plan.kind} job")
 
     def _ask(self, worker: Worker, plan: Plan, order: bytes) -> Reply | None:
-        """`None` if the worker went away."""
+        """The worker's reply, or `None` if it went away."""
         from distributed import KilledWorker
 
         self._roster.check()

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import asdict
 
 import pytest
 
@@ -12,7 +11,7 @@ from flows.vivado import reports
 
 def timing(text):
     found = reports.read_timing(text)
-    return asdict(found) | {"clocks": {n: clock._asdict() for n, clock in found.clocks.items()}}
+    return found._asdict() | {"clocks": {n: clock._asdict() for n, clock in found.clocks.items()}}
 
 
 READERS = {
@@ -21,7 +20,7 @@ READERS = {
     "power": lambda text: {
         name: getattr(reports.read_power(text), name) for name in ("total_w", "dynamic_w")
     },
-    "route_status": lambda text: asdict(reports.read_route_status(text)),
+    "route_status": lambda text: reports.read_route_status(text)._asdict(),
 }
 
 

@@ -10,6 +10,7 @@ from flows.fmax_search import Trial
 from flows.open_flow import DoesNotFit
 from flows.plan import FlowError
 from flows.runner import Products
+from flows.templates import render
 from flows.vivado import plans, release
 from flows.vivado.results import Reader, explain
 from tests.support.vivado import AWKWARD, stand_in
@@ -130,5 +131,7 @@ def test_the_search_in_tcl_chooses_as_the_one_in_python():
             calls.append(f"puts [next_trial {{{' '.join(words)}}} {model.estimate} {STRATEGIES}]")
             expected.append("{} {}".format(*result.trial))
             words.append(f"{{{expected[-1]} {result.delay} {result.closed:d}}}")
-    script = plans.render("search.tcl", search=fmax_search).decode() + "\n".join(calls) + "\n"
+    script = (
+        render("flows.vivado", "search.tcl", search=fmax_search).decode() + "\n".join(calls) + "\n"
+    )
     assert subprocess.check_output(["tclsh"], input=script, text=True).splitlines() == expected
