@@ -1,12 +1,10 @@
-"""What a bitstream needs to know of a board, read from its Amaranth platform."""
-
-from __future__ import annotations
+"""A board's clock and pins, read from its Amaranth platform."""
 
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, Self
 
 from amaranth.build import ResourceError
 from amaranth.lib import io
@@ -15,11 +13,11 @@ from amaranth_src import ChoiceError
 
 from . import protocol
 from .catalogue import BOARDS, Entry
+from .testbed.uart import MIN_CYCLES_PER_BIT
 from .zynq import ZYNQ_BOARDS
 
 #: A UART's receiver drifts by ten times this within a byte, and has half a bit to spare.
 MAX_BAUD_ERROR = 0.02
-MIN_CYCLES_PER_BIT = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +31,7 @@ class Board:
     entry: Entry
 
     @classmethod
-    def load(cls, name: str) -> Board:
+    def load(cls, name: str) -> Self:
         """A board of the catalogue, or a platform class as `module:class`."""
         listed = BOARDS.get(name.strip().lower())
         platform = _platform(listed.platform if listed else name)
@@ -55,13 +53,9 @@ class Board:
         if per_bit < MIN_CYCLES_PER_BIT or abs(round(per_bit) / per_bit - 1) > MAX_BAUD_ERROR:
             raise ChoiceError(f"{name}'s {mhz:g} MHz clock cannot make {protocol.BAUD:,} baud")
         pins = {port: _pin(ports[port]) for port in ports}
-        return cls(
-            name=platform_name(name),
-            platform=platform,
-            oscillator_mhz=mhz,
-            pins=pins,
-            entry=entry,
-        )
+        # Only the last part of an import path is fit for the name of a file.
+        short = name.strip().replace(":", ".").rpartition(".")[2].lower()
+        return cls(name=short, platform=platform, oscillator_mhz=mhz, pins=pins, entry=entry)
 
     def load_command(self, bitstream: Path) -> str:
         options = ("-b", self.entry.loader, f"--write-{self.entry.memory}")
@@ -72,11 +66,6 @@ def _inherited_entry(platform: Any) -> Entry:
     """The entry of the catalogue's board that a user's platform is derived from, if any."""
     bases = [f"{base.__module__}:{base.__name__}" for base in type(platform).__mro__]
     return next((entry for entry in BOARDS.values() if entry.platform in bases), Entry(bases[0]))
-
-
-def platform_name(name: str) -> str:
-    """A board's name, or the last part of an import path, fit for the name of a file."""
-    return name.strip().replace(":", ".").rpartition(".")[2].lower()
 
 
 def _platform(path: str) -> Any:

@@ -42,12 +42,12 @@ class Transport(Protocol):
 
 class Run(NamedTuple):
     digest: bytes
-    #: Of the slowest core, from its first beat to its last digest.
+    #: The slowest core's cycles, from its first beat to its last digest.
     cycles: int
 
 
 class Driver:
-    """Speaks to a test bed, and refuses one that holds another variant.
+    """The host's end of a link to a test bed. It refuses one that holds another variant.
 
     Every request carries its own key, and every reply a CRC over both the request and itself, so a
     result that this returns was computed from exactly what was asked.
@@ -81,7 +81,7 @@ class Driver:
         return self.hash_as_given(key, padded)
 
     def hash_as_given(self, key: bytes, content: bytes) -> bytes:
-        """Without the host's padding, even for a core that needs it."""
+        """Hash without the host's padding, even on a core that needs it."""
         seconds = 0.0
         if self.processor:  # it begins to hash when the whole message has come
             if len(content) > (most := self.processor.longest_message):

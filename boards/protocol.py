@@ -52,7 +52,7 @@ class Processor(NamedTuple):
     """What a board adds to its identity if a processor serves the protocol, through DMAs."""
 
     board: str
-    #: Stands for the sources of the hardware.
+    #: A digest of the hardware's sources.
     build: str
     #: The cores' clock that the export asked for.
     built_mhz: float
@@ -84,7 +84,7 @@ def identity(variant: Variant, processor: Processor | None = None) -> bytes:
 
 
 def record_bytes(variant: Variant) -> int:
-    """Of one core's result: its cycles, its digest and its faults."""
+    """The size of one core's result: its cycles, its digest and its faults."""
     return CYCLES_BYTES + variant.traits.digest_bits // 8 + 1
 
 

@@ -14,14 +14,23 @@ from .. import protocol
 from ..protocol import Command, Status
 from .orders import ORDER, WORDS_BYTES, Kind
 
-#: The gate opens this many cycles after its request, when the bridge is waiting for it.
+#: The count of `Command.CLOCK` starts this many cycles after its last byte, once that is decoded.
 GATE_OPENS = 8
 
 
 class Bridge(wiring.Component):
-    """Serves one request at a time, and is `idle` between them, which resets the cores.
+    """The server of one request at a time, on the oscillator's clock of `clock_mhz`.
 
     Whatever goes wrong, it discards bytes until the line is silent and then refuses.
+
+    Members
+    -------
+    received : In(stream), sent : Out(stream)
+        The UART's bytes. `overrun : In(1)` says that one was lost.
+    orders : Out(stream), results : In(stream).array(cores)
+        One `ORDER` for all stations, and the bytes of each station's record.
+    idle : Out(1)
+        High between requests, one cycle late. It resets the stations and the cores.
     """
 
     def __init__(self, variant: Variant, clock_mhz: float) -> None:
@@ -114,7 +123,7 @@ class Bridge(wiring.Component):
     def _read_payload(self, m: Module) -> None:
         traits, length, index = self._variant.traits, self._length, self._index
         word_bytes = traits.word_bytes
-        # What the source needs of the length: its words less two, and the size of its last word.
+        # The source takes a length as its words less two, and the bytes in its last word.
         words = Signal(signed(8 * WORDS_BYTES), init=-1)
         tail = Signal(8)
         if traits.key_bits:
@@ -202,7 +211,7 @@ class Bridge(wiring.Component):
                 m.next = then
 
     def _order(self, m: Module, kind: Kind, byte: Any = 0, valid: Any = 1) -> Any:
-        """Offer an order; gives whether it is taken."""
+        """Offer an order, and give whether it is taken."""
         order = self.orders.payload
         m.d.comb += [order.kind.eq(kind), order.byte.eq(byte), self.orders.valid.eq(valid)]
         return self.orders.ready & valid

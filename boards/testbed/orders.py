@@ -1,4 +1,4 @@
-"""What the bridge tells each core's station, a byte at a time."""
+"""The orders from the bridge to each core's station, each with one byte."""
 
 from enum import IntEnum
 
@@ -17,7 +17,7 @@ class Kind(IntEnum):
     SEND = 3
     #: Send the rest of the traffic, and report. The byte is the size of a message's last word.
     FINISH = 4
-    #: Start the timer; stop it and report.
+    #: Start the timer, or stop it and report.
     START = 5
     STOP = 6
 

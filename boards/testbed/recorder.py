@@ -17,9 +17,18 @@ SETTLING_CYCLES = 4
 
 
 class Recorder(wiring.Component):
-    """Sends one record of the protocol after `rounds` + 2 rounds of digests, or after `stop`.
+    """The timer and digest checker of one core, for one run.
 
-    The timer runs from the first `start` to the last digest, or to `stop`.
+    Members
+    -------
+    start, stop : In(1)
+        The timer runs from the first `start` to the last digest, or to `stop`.
+    rounds : In(signed)
+        The digests to expect from each lane, less two. It must be valid before `start`.
+    leaving, error : In(1), digest : In(digest_bits)
+        The core's `m_axis_tvalid`, `error` and `m_axis_tdata`.
+    record : Out(stream)
+        The protocol's record, `SETTLING_CYCLES` + 2 cycles after `stop` or + 3 after the digest.
     """
 
     def __init__(self, variant: Variant) -> None:
@@ -72,7 +81,7 @@ class Recorder(wiring.Component):
         return m
 
     def _differ(self, m: Module, arrived: Signal, digest: Signal, record: Signal) -> Signal:
-        """Rises if a digest is not the same as the one before it, which ends `record`."""
+        """A flag that rises if a digest differs from the previous one, at the top of `record`."""
         seen = Signal()
         differ = Signal()
         changed = digest ^ record[-len(digest) :]

@@ -14,12 +14,19 @@ from .orders import WORDS_BYTES
 
 
 class Source(wiring.Component):
-    """Offers a beat in every cycle, of a data word that stands still and is not its concern.
+    """A source that offers a beat in every cycle. It makes the framing, and the data stays still.
 
-    `send` offers the word once, and leaves the message open. `finish` offers `rounds` + 2 messages
-    of `words` + 2 words, or of one word if that is fewer; the last word has `tail` bytes. Where the
-    source interleaves, every word goes to each lane in turn. The inputs must stand from two cycles
-    before until `busy` falls. The counts are offset so that their sign bits end the loops.
+    Members
+    -------
+    send : In(1)
+        Offer one word, and leave the message open.
+    finish : In(1)
+        Offer `rounds` + 2 messages of `words` + 2 words, or of one word if that is fewer.
+    rounds, words : In(signed), tail : In(range)
+        The counts are offset so that their sign bits end the loops. `tail` is the bytes in a last
+        word. All three must be stable from two cycles before a command until `busy` falls.
+    beats : Out(stream), busy : Out(1)
+        The first beat comes two cycles after a command. With lanes, a word goes to each in turn.
     """
 
     def __init__(self, variant: Variant) -> None:
@@ -91,7 +98,7 @@ class Source(wiring.Component):
 
 
 def take_turns(m: Module, step: Any, count: int) -> tuple[Any, Any]:
-    """A number that steps round `range(count)`, and whether it is at the end."""
+    """A counter modulo `count`, and whether it holds its last value."""
     if count == 1:
         return Const(0), Const(1)
     turn = Signal(range(count))

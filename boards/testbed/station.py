@@ -21,10 +21,16 @@ ORDER_CYCLES = 5
 
 
 class Station(wiring.Component):
-    """Carries out `orders` on the core that has the `ports`, and gives its record as `results`.
+    """The key loader, source and recorder of the core that has the `ports`.
 
-    Orders are slow and so are taken at leisure; only the source and the recorder keep up with the
-    core. It needs a reset before each request.
+    Only the source and the recorder keep up with the core. It needs a reset before each request.
+
+    Members
+    -------
+    orders : In(stream)
+        It takes an `ORDER` at most every `ORDER_CYCLES` + 2 cycles, and none while it is busy.
+    results : Out(stream)
+        The bytes of the recorder's record.
     """
 
     def __init__(self, variant: Variant, ports: Mapping[str, Any]) -> None:
@@ -44,23 +50,23 @@ class Station(wiring.Component):
         order = delayed(m, orders.payload, name="order")
         recent = Signal(ORDER_CYCLES)
         byte = delayed(m, order.byte, name="byte")
-        told = {
+        ordered = {
             kind: delayed(m, recent[0] & (order.kind == kind), name=kind.name.lower(), reset=True)
             for kind in Kind
         }
-        busy = delayed(m, source.busy | self._load_key(m, told[Kind.KEY], byte), name="busy")
+        busy = delayed(m, source.busy | self._load_key(m, ordered[Kind.KEY], byte), name="busy")
         m.d.sync += [
             recent.eq(Cat(orders.ready, recent)),
             orders.ready.eq(orders.valid & ~(orders.ready | recent.any() | busy)),
         ]
 
-        # Unless it is given another shape, the traffic is one message.
+        # Without `SHAPE` orders, the traffic is one message.
         count = Signal(8 * protocol.COUNT_BYTES, init=1)
         words = Signal.like(source.words, init=-1)
         word = Signal(8 * variant.traits.word_bytes, reset_less=True)
-        _shift_in(m, Cat(count, words), told[Kind.SHAPE], byte)
-        _shift_in(m, word, told[Kind.DATA], byte)
-        with m.If(told[Kind.FINISH]):
+        _shift_in(m, Cat(count, words), ordered[Kind.SHAPE], byte)
+        _shift_in(m, word, ordered[Kind.DATA], byte)
+        with m.If(ordered[Kind.FINISH]):
             m.d.sync += source.tail.eq(byte)
         rounds = delayed(m, count - 2, name="rounds")
 
@@ -77,13 +83,13 @@ class Station(wiring.Component):
             ports[name].eq(value) for name, value in stream_inputs.items() if name in ports
         ]
         m.d.comb += [
-            source.send.eq(told[Kind.SEND]),
-            source.finish.eq(delayed(m, told[Kind.FINISH], name="finish", reset=True)),
+            source.send.eq(ordered[Kind.SEND]),
+            source.finish.eq(delayed(m, ordered[Kind.FINISH], name="finish", reset=True)),
             source.rounds.eq(rounds),
             source.words.eq(words),
             source.beats.ready.eq(ports["s_axis_tready"]),
-            recorder.start.eq(told[Kind.START] | source.beats.valid & source.beats.ready),
-            recorder.stop.eq(told[Kind.STOP]),
+            recorder.start.eq(ordered[Kind.START] | source.beats.valid & source.beats.ready),
+            recorder.stop.eq(ordered[Kind.STOP]),
             recorder.rounds.eq(rounds),
             recorder.leaving.eq(ports["m_axis_tvalid"]),
             recorder.digest.eq(ports["m_axis_tdata"]),

@@ -20,17 +20,24 @@ FIFO_DEPTH = 4
 
 
 class Testbed(wiring.Component):
-    """`cores` has the ports of `variant.create()`, and runs on `core_clock`.
+    """The test bed round `cores`, which has the members of `variant.create()`.
 
-    All is reset until the PLL has `locked`, and the core's domain also between requests. Only the
-    FIFOs and the resets cross between the clocks.
+    Members
+    -------
+    oscillator, core_clock : In(1)
+        The clocks of the UART and of the cores. Only FIFOs and resets cross between them.
+    locked : In(1)
+        Everything is in reset while this is low, and the cores also between requests.
+    rx : In(1), tx : Out(1)
+        The serial line, at `protocol.BAUD`.
     """
 
     PORTS = wiring.Signature(
         {"oscillator": In(1), "core_clock": In(1), "locked": In(1), "rx": In(1), "tx": Out(1)}
     )
 
-    def __init__(self, variant: Variant, cores: Any, *, oscillator_mhz: float) -> None:
+    def __init__(self, variant: Variant, cores: wiring.Component, *, oscillator_mhz: float) -> None:
+        protocol.check_served(variant)
         super().__init__(self.PORTS)
         self._variant = variant
         self._cores = cores
@@ -84,8 +91,8 @@ class Testbed(wiring.Component):
     def _clock_and_reset(self, m: Module, idle: Signal) -> None:
         """Two clocks, each with two resets.
 
-        `request` is for the near ends of the FIFOs. `cores` has the reset of `core` from a
-        register of its own, which can be placed among them.
+        `request` is the domain of the bridge's ends of the FIFOs. `cores` repeats the reset of
+        `core` in a register that can be placed among the cores.
         """
         clocks = dict.fromkeys(("link", "request"), self.oscillator)
         clocks |= dict.fromkeys(("core", "cores"), self.core_clock)

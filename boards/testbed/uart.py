@@ -8,13 +8,30 @@ from amaranth.lib.wiring import In, Out
 
 from ..protocol import BITS_PER_BYTE
 
+#: With fewer, the receiver's synchronizer would move its samples too far from the middle of a bit.
+MIN_CYCLES_PER_BIT = 8
+
+
+def _checked(cycles_per_bit: int) -> int:
+    if cycles_per_bit < MIN_CYCLES_PER_BIT:
+        raise ValueError(f"cycles_per_bit takes {MIN_CYCLES_PER_BIT} or more, not {cycles_per_bit}")
+    return cycles_per_bit
+
 
 class Receiver(wiring.Component):
-    """`overrun` pulses when a byte replaces one that was not taken. The CRC judges the rest."""
+    """A receiver that offers each byte from the middle of its stop bit, which it does not check.
+
+    Members
+    -------
+    line : In(1), received : Out(stream)
+        The line may be asynchronous.
+    overrun : Out(1)
+        Pulses when a byte replaces one that was not taken.
+    """
 
     def __init__(self, cycles_per_bit: int) -> None:
         super().__init__({"line": In(1), "received": Out(stream.Signature(8)), "overrun": Out(1)})
-        self._cycles_per_bit = cycles_per_bit
+        self._cycles_per_bit = _checked(cycles_per_bit)
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
@@ -50,9 +67,11 @@ class Receiver(wiring.Component):
 
 
 class Transmitter(wiring.Component):
+    """A transmitter whose `line` shows the start bit one cycle after it takes a byte of `sent`."""
+
     def __init__(self, cycles_per_bit: int) -> None:
         super().__init__({"line": Out(1, init=1), "sent": In(stream.Signature(8))})
-        self._cycles_per_bit = cycles_per_bit
+        self._cycles_per_bit = _checked(cycles_per_bit)
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()

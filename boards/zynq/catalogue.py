@@ -1,4 +1,4 @@
-"""What differs between the Zynq boards, but for the Tcl that sets up their processors."""
+"""The Zynq boards. Each also has a Tcl template that sets up its processor."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class ZynqBoard:
     #: The limit of the processor's fabric clock and its ports.
     fastest_bus_mhz: int
     mmcm: Mmcm
-    #: Of the UART behind the board's USB bridge.
+    #: The UART that is wired to the board's USB bridge.
     uart_address: int
     uart_mhz: int
     baud: int

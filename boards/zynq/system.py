@@ -1,4 +1,4 @@
-"""A variant on a Zynq board: what it may be, its clocks and its addresses."""
+"""A variant on a Zynq board: its limits, clocks and addresses."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,12 @@ from . import mmcm
 from .catalogue import ZynqBoard
 
 DEFAULT_MHZ = 100.0
-#: Slower, and the slowest core would outlast the driver's patience.
+#: Below this, the driver would time out on the slowest core.
 SLOWEST_MHZ = 25
 HP_PORTS = 4
-#: Of an HP port, and so of the widest stream that a DMA on it sends.
+#: The width of an HP port, and so of the widest stream that a DMA on it sends.
 HP_BYTES = 8
-#: Of a DMA's length register. A transfer ends its message, so this bounds a message.
+#: The width of a DMA's length register. A transfer ends its message, so this bounds a message.
 LENGTH_BITS = 26
 ADDRESS_STEP = 0x1_0000
 #: The processor counts the cores' clock through a divider of this many bits.
@@ -58,16 +58,16 @@ class System:
 
     @property
     def name(self) -> str:
-        return f"{self.variant}-{self.board.name}" + "-testbed" * self.testbed
+        return f"{self.variant}-{self.board.name}{'-testbed' if self.testbed else ''}"
 
     @property
     def bus_mhz(self) -> float:
-        """Asked of the processor, for the DMAs and the timer."""
+        """The clock that the processor is asked to give the DMAs and the timer."""
         return mmcm.INPUT_MHZ if self.testbed else self.clock_mhz
 
     @property
     def dividers(self) -> mmcm.Dividers:
-        """Of the test bed's clock, as it is built."""
+        """The test bed's clock setting, as it is built."""
         return self.board.mmcm.nearest(self.clock_mhz)
 
     @property
@@ -82,7 +82,7 @@ class System:
 
     @property
     def addresses(self) -> dict[str, int]:
-        """Of every block of registers."""
-        names = ["timer", "gpio", *["wizard"] * self.testbed]
+        """The base address of each block of registers."""
+        names = ["timer", "gpio", "wizard"] if self.testbed else ["timer", "gpio"]
         names += [f"{kind}{n}" for kind in ("dma", "core") for n in range(self.variant.cores)]
         return {name: self.board.fabric_address + n * ADDRESS_STEP for n, name in enumerate(names)}

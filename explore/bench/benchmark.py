@@ -1,4 +1,4 @@
-"""What `explore bench` measures on a test bed. Every run's digest is checked."""
+"""The measurements of `explore bench`. Every run's digest is checked."""
 
 from random import Random
 from statistics import median
@@ -13,7 +13,7 @@ from ..verification.bench import Mismatch
 from . import software_rate
 
 DEFAULT_MESSAGE_BYTES = (8, 64, 512, 1500, 8192)
-#: Of a run on each core: enough that filling and draining the core hardly counts.
+#: A timed run gives each core about this much, so that filling and draining it hardly counts.
 RUN_BYTES = 2**18
 RUN_MESSAGES = range(64, 4097)
 
@@ -26,7 +26,7 @@ class Traffic(NamedTuple):
     size: int
 
     def reference(self, driver: Driver) -> bytes:
-        """The digest that it should have."""
+        """The digest that the message should have."""
         variant = driver.variant
         content = (self.word * (self.size // len(self.word) + 1))[: self.size]
         # A repeated word is no padded message, so without a padder the core is its own reference.
@@ -42,6 +42,17 @@ def traffic_of(variant: Variant, length: int) -> Traffic:
     return Traffic(key, word, size)
 
 
+def check_hash(driver: Driver, length: int, random: Random) -> float:
+    """Send a random message over the link, and give the seconds to its digest, or `Mismatch`."""
+    key, message = random.randbytes(driver.variant.traits.key_bits // 8), random.randbytes(length)
+    started = driver.transport.now()
+    digest = driver.hash(key, message)
+    seconds = driver.transport.now() - started
+    if digest != driver.variant.compute(key, message):
+        raise Mismatch(f"wrong digest for a message of {length} bytes")
+    return seconds
+
+
 def checked_run(driver: Driver, length: int, count: int) -> Run:
     """`count` rounds of messages from the board's own source. Raises `Mismatch`."""
     traffic = traffic_of(driver.variant, length)
@@ -53,20 +64,13 @@ def checked_run(driver: Driver, length: int, count: int) -> Run:
 
 def measure(driver: Driver, length: int, clock_mhz: float) -> dict[str, Any]:
     """The rate of all cores on messages of one length, and the cost of sending one by the link."""
-    variant, random = driver.variant, Random(length)
+    variant = driver.variant
     copies = protocol.copies(variant)
     wanted = min(max(RUN_BYTES // length, RUN_MESSAGES[0]), RUN_MESSAGES[-1])
     rounds = -(-wanted // copies)
     cycles = checked_run(driver, length, rounds).cycles
     alone_seconds = checked_run(driver, length, 1).cycles / (clock_mhz * 1e6)
-
-    key, message = random.randbytes(variant.traits.key_bits // 8), random.randbytes(length)
-    started = driver.transport.now()
-    digest = driver.hash(key, message)
-    link_seconds = driver.transport.now() - started
-    if digest != variant.compute(key, message):
-        raise Mismatch(f"wrong digest for a message of {length} bytes")
-
+    link_seconds = check_hash(driver, length, Random(length))
     cycles_per_byte = cycles / (rounds * copies * length)
     return {
         "message_bytes": length,

@@ -11,11 +11,11 @@ from boards.zynq.mmcm import Dividers
 from db.board_fmax import BoardFmax
 
 from ..verification.bench import Mismatch
-from .benchmark import Traffic, traffic_of
+from .benchmark import Traffic, check_hash, traffic_of
 
 STEPS_PER_MHZ = 10
 #: The clock rises by no more than this at once: far past its limit, a core can hang its bus.
-CLIMB = 1.1
+LARGEST_RISE = 1.1
 #: Messages of random bytes, which cross the line, and of a repeated word, which do not.
 SENT_BYTES = (0, 1, 7, 64, 1500)
 REPEATED_BYTES = (10_001, 100_003, 1_000_005)
@@ -31,13 +31,12 @@ NO_CLOCK = (
 
 
 def find_fmax(driver: Driver, on_trial: Callable[[float, bool], None]) -> BoardFmax:
-    """Search from the clock of the build, to which the board returns for its next driver."""
+    """Search upwards from the clock of the build. The next `Driver` finds the board back there."""
     about = driver.processor
     if not (about and about.sets_clock and about.board in ZYNQ_BOARDS):
         raise ChoiceError(NO_CLOCK)
     mmcm = ZYNQ_BOARDS[about.board].mmcm
-    variant = driver.variant
-    traffic = [traffic_of(variant, length) for length in REPEATED_BYTES]
+    traffic = [traffic_of(driver.variant, length) for length in REPEATED_BYTES]
     references: dict[Traffic, bytes] = {}
     counted: dict[int, float] = {}
     failures: set[Dividers] = set()
@@ -52,8 +51,10 @@ def find_fmax(driver: Driver, on_trial: Callable[[float, bool], None]) -> BoardF
             # The first trial, at the clock that met timing, fills these in.
             for made in traffic[len(references) :]:
                 references[made] = _reference(driver, made)
-            right = _is_right(driver, references, random)
-        except CoreFault:
+            for length in SENT_BYTES:
+                check_hash(driver, length, random)
+            right = all(driver.repeat(*t, REPEATS).digest == references[t] for t in traffic)
+        except (CoreFault, Mismatch):
             right = False
         except LinkError as error:
             raise LinkError(f"at {mhz:g} MHz {error}; load the board again") from None
@@ -67,7 +68,7 @@ def find_fmax(driver: Driver, on_trial: Callable[[float, bool], None]) -> BoardF
     if passed is None:
         raise Mismatch(f"wrong digests at {about.built_mhz:g} MHz, the clock of the build")
     return BoardFmax(
-        variant=variant.name,
+        variant=driver.variant.name,
         board=about.board,
         build=about.build,
         built_mhz=about.built_mhz,
@@ -83,7 +84,7 @@ def search(passes: Callable[[int], bool], first: int, last: int) -> tuple[int | 
         return None, first
     good, bad = first, None
     while bad is None and good < last:
-        step = min(round(good * CLIMB), last)
+        step = min(round(good * LARGEST_RISE), last)
         good, bad = (step, None) if passes(step) else (good, step)
     while bad is not None and bad - good > 1:
         step = (good + bad) // 2
@@ -106,12 +107,3 @@ def _reference(driver: Driver, traffic: Traffic) -> bytes:
     """A core that does not pad is its own reference, with no megabyte sent down the line."""
     pads = driver.variant.traits.pads
     return traffic.reference(driver) if pads else driver.repeat(*traffic, 1).digest
-
-
-def _is_right(driver: Driver, references: dict[Traffic, bytes], random: Random) -> bool:
-    variant = driver.variant
-    for length in SENT_BYTES:
-        key, message = random.randbytes(variant.traits.key_bits // 8), random.randbytes(length)
-        if driver.hash(key, message) != variant.compute(key, message):
-            return False
-    return all(driver.repeat(*t, REPEATS).digest == digest for t, digest in references.items())

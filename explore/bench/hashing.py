@@ -18,22 +18,15 @@ def digests(
 ) -> Iterator[bytes]:
     """`on` is `sim` for the core's own streams, `sim-uart` for its test bed, or a serial port."""
     variant.require_hash("explore hash")
-    if on.lower() == "sim":
-        yield from simulated_digests(variant, key, messages, runner)
+    if on.lower() != "sim":
+        with connect(variant, on, runner) as driver:
+            yield from (driver.hash(key, content) for content in messages)
         return
-    with connect(variant, on, runner) as driver:
-        for content in messages:
-            yield driver.hash(key, content)
-
-
-def simulated_digests(
-    variant: Variant, key: bytes, messages: Iterable[bytes], runner: Runner
-) -> Iterator[bytes]:
-    """Each message through one core. The key stays in this process."""
-    variant = variant.replace(cores=1)
-    with on_bench(variant, best_simulator(), runner) as bench:
+    core = variant.replace(cores=1)
+    # The simulator runs in this process, so the key is never written to a job folder.
+    with on_bench(core, best_simulator(), runner) as bench:
         start(bench, key)
         for content in messages:
-            check_input(variant, key, len(content))
-            (result,) = pump(bench, beats_of(variant, Message(content)))
+            check_input(core, key, len(content))
+            (result,) = pump(bench, beats_of(core, Message(content)))
             yield result.digest

@@ -5,15 +5,19 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
-from typing import Any
 
 import serial
+from amaranth.lib import wiring
 
 from amaranth_src import ChoiceError, Variant
 from boards import protocol
 from boards.driver import PATIENCE_SECONDS, Driver, LinkError, Transport
+from boards.testbed.top import Testbed
+from flows import rtlil
 from flows.runner import Runner
-from flows.simulation import best_simulator
+from flows.simulation import best_simulator, verilator
+from flows.simulation.packed import Packed
+from flows.simulation.serial_line import SerialLine, TwoClocks
 from flows.tools import ToolError
 
 SIM_UART = "sim-uart"
@@ -29,7 +33,6 @@ def connect(
 ) -> Iterator[Driver]:
     """A driver for the board on the port `on`, or for a simulated one with a `core_mhz` clock."""
     protocol.check_served(variant)
-    link: AbstractContextManager[Transport]
     simulated = on.lower() == SIM_UART
     link = simulated_board(variant, runner, core_mhz) if simulated else closing(SerialPort(on))
     with link as transport:
@@ -41,22 +44,19 @@ def simulated_board(
 ) -> AbstractContextManager[Transport]:
     if best_simulator() != "verilator":
         raise ToolError(f"--on {SIM_UART} needs Verilator and a C++ compiler; see explore doctor")
-    from boards.testbed.top import Testbed
-
     testbed = Testbed(variant, variant.create(), oscillator_mhz=SIMULATED_OSCILLATOR_MHZ)
     return simulated_line(testbed, runner, core_mhz, SIMULATED_OSCILLATOR_MHZ)
 
 
 @contextmanager
 def simulated_line(
-    testbed: Any, runner: Runner, core_mhz: float, oscillator_mhz: float, gates: bytes = b""
+    testbed: wiring.Component,
+    runner: Runner,
+    core_mhz: float,
+    oscillator_mhz: float,
+    gates: bytes = b"",
 ) -> Iterator[Transport]:
-    """`gates` is the RTLIL of a `testbed` that is a black box; it is slow to compile."""
-    from flows import rtlil
-    from flows.simulation import verilator
-    from flows.simulation.packed import Packed
-    from flows.simulation.serial_line import SerialLine, TwoClocks
-
+    """The UART pins of a test bed in Verilator. If it is a black box, `gates` is its RTLIL."""
     packed = Packed(TwoClocks(testbed))
     library = verilator.build(runner, gates + rtlil.convert(packed), brief=bool(gates))
     with closing(verilator.VerilatorSimulator(library, packed.ports)) as simulator:
@@ -70,8 +70,9 @@ def simulated_line(
 
 
 class SerialPort:
+    """A real board's port. `name` may end in `@BAUD`, for another rate than the protocol's."""
+
     def __init__(self, name: str) -> None:
-        """`name` may end in `@BAUD`, for a board that does not take the protocol's rate."""
         self.name = name
         match = re.fullmatch(r"(.+)@([1-9][0-9]{0,7})", name)
         device, baud = (match[1], int(match[2])) if match else (name, protocol.BAUD)
@@ -83,8 +84,8 @@ class SerialPort:
             raise ChoiceError(
                 f"cannot open {name}: {cause}; --on takes a free serial port, or {SIM_UART}"
             ) from None
-        # An interrupted host may have left the board in a run or in the middle of a request. A
-        # byte that is no command and a silence end either, with a refusal that is dropped.
+        # An interrupted host may have left the board in a run or in the middle of a request.
+        # A zero byte and then silence make it refuse that request, and the refusal is dropped.
         self.write(bytes(1))
         time.sleep(1.5 * protocol.SILENCE_SECONDS)
         self._port.reset_input_buffer()

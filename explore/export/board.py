@@ -17,7 +17,7 @@ from flows.netlist import NoModel
 from flows.plan import FlowError
 from flows.simulation import best_simulator
 
-from ..bench.benchmark import checked_run
+from ..bench.benchmark import check_hash, checked_run
 from ..design import Design
 from ..verification.bench import Mismatch
 from ..workspace import Workspace
@@ -25,7 +25,7 @@ from .board_build import SEED, BoardBuild, Layout
 from .folder import exporting, write_files
 from .verified import verified
 
-#: Round the sizes of a half word, a word and the reference cores' blocks.
+#: Lengths on both sides of a half word, a word and the reference cores' blocks.
 NETLIST_MESSAGE_BYTES = (0, 3, 8, 21, 64, 141)
 
 
@@ -87,10 +87,7 @@ def check_netlist(build: BoardBuild) -> str:
     try:
         with build.simulated_netlist() as driver:
             for length in lengths:
-                key = random.randbytes(variant.traits.key_bits // 8)
-                message = random.randbytes(length)
-                if driver.hash(key, message) != variant.compute(key, message):
-                    raise Mismatch(f"wrong digest for a message of {length} bytes")
+                check_hash(driver, length, random)
             checked_run(driver, lengths[-1], count=20)
     except NoModel as error:
         return f"not simulated: {error}"

@@ -1,4 +1,4 @@
-"""What the outside sees of an exported variant: its ports and its registers."""
+"""The ports and registers of an exported variant."""
 
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ def ports_of(variant: Variant) -> list[Port]:
 
 def key_offsets(variant: Variant) -> list[int]:
     """Where the key's 32-bit words are written, if it is in registers."""
-    key_bytes = variant.traits.key_bits // 8 * has_key_registers(variant)
+    key_bytes = variant.traits.key_bits // 8 if has_key_registers(variant) else 0
     first = register_map.key_offset(variant.traits)
     return list(range(first, first + key_bytes, 4))
 

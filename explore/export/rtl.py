@@ -4,8 +4,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from amaranth_src import Variant
 from amaranth_src.bus import register_map
 from amaranth_src.parts.family import Primitives
@@ -14,6 +12,7 @@ from db import Run
 from flows import rtlil
 from flows.devices import DEVICES
 from flows.runner import Runner
+from flows.templates import render
 from reports import summary
 
 from ..design import Design
@@ -25,13 +24,6 @@ from .netlist import netlist_plan
 from .vectors import Action, steps_for
 from .verified import verified
 
-TEMPLATES = Environment(
-    loader=PackageLoader(__package__),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
 #: Each text file's template and purpose, by the end of its name.
 TEXTS = {
     ".h": ("registers.h", "C header for the registers"),
@@ -105,7 +97,9 @@ class Bundle:
 
     def render(self, template: str, **more: object) -> bytes:
         variant = self._design.variant
-        text = TEMPLATES.get_template(f"{template}.jinja").render(
+        return render(
+            __package__,
+            template,
             variant=variant,
             traits=variant.traits,
             module=self.module,
@@ -120,7 +114,6 @@ class Bundle:
             key_words=len(interface.key_offsets(variant)),
             **more,
         )
-        return text.encode()
 
 
 def _forms(variant: Variant, module: str, family: str) -> list[Form]:

@@ -34,7 +34,7 @@ def export_system(system: System, folder: Path, workspace: Workspace) -> str:
     name, runner = system.name, workspace.runner()
     release = installed_release() if TOOLS["vivado"].available else None
     project = Project(system)
-    # Also without Vivado: a bitstream of other sources must not lie beside the new ones.
+    # The products count even without Vivado, or an old bitstream could lie beside new sources.
     with exporting(folder, name, [*project.names, *(name + end for end in (*PRODUCTS, ".json"))]):
         verification = verified(Design(system.variant, system.board.target), workspace).details
         files = project.files(runner)
@@ -47,7 +47,7 @@ def export_system(system: System, folder: Path, workspace: Workspace) -> str:
         "testbed": system.testbed,
         "requested_mhz": system.clock_mhz,
         "baud": system.board.baud,
-        "addresses": {block: f"0x{at:08X}" for block, at in system.addresses.items()},
+        "addresses": project.addresses,
         "verification": f"passed in {verification['simulator']} (form: {verification['form']})",
         "built": findings or None,
         "sha256": {file: hashlib.sha256(built[file]).hexdigest() for file in built},
@@ -68,32 +68,26 @@ def _build(
         products=tuple(name + ending for ending in PRODUCTS),
         release=release,
     )
-    try:
-        products = runner.run(plan, TIME_LIMIT_SECONDS)
-    except FlowError as error:
-        reason = f"{explain(error)}; the project and log are in {runner.folder(plan)}"
-        raise FlowError(reason, error.log) from None
-    built = {file: products.read(file) for file in plan.products}
-    try:
-        return built, {"vivado": release} | _findings(name, built)
-    except FlowError:
-        runner.forget(plan)
-        raise
 
-
-def _findings(name: str, built: dict[str, bytes]) -> dict[str, Any]:
     def report(kind: str) -> str:
         return built[f"{name}-{kind}.rpt"].decode(errors="replace")
 
-    timing = reports.read_timing(report("timing"))
-    slacks = {"setup": timing.wns_ns, "hold": timing.whs_ns, "pulse width": timing.wpws_ns}
-    met = timing.met and all(slack is not None and slack >= 0 for slack in slacks.values())
-    if not (met and reports.read_route_status(report("route")).complete):
-        raise FlowError(f"Vivado's reports do not show that {name} is routed and meets timing")
-    return {
+    try:
+        products = runner.run(plan, TIME_LIMIT_SECONDS)
+        built = {file: products.read(file) for file in plan.products}
+        timing = reports.read_timing(report("timing"))
+        if missed := reports.missed_checks(timing, reports.read_route_status(report("route"))):
+            raise FlowError(f"Vivado's reports show that {name} fails in {', '.join(missed)}")
+        area = reports.read_utilization(report("utilization")).used
+    except FlowError as error:
+        runner.forget(plan)
+        reason = f"{explain(error)}; the project and log are in {runner.folder(plan)}"
+        raise FlowError(reason, error.log) from None
+    return built, {
+        "vivado": release,
         "clocks_mhz": {clock: round(1000 / c.period_ns, 2) for clock, c in timing.clocks.items()},
-        "slacks_ns": slacks,
-        "whole_system": reports.read_utilization(report("utilization")).used._asdict(),
+        "slacks_ns": timing.slacks_ns,
+        "whole_system": area._asdict(),
     }
 
 

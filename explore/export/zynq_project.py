@@ -5,7 +5,7 @@ import json
 
 from boards import driver, protocol
 from boards.zynq import System, mmcm
-from boards.zynq.system import LENGTH_BITS, PROBE_BITS, SLOWEST_MHZ
+from boards.zynq import system as limits
 from flows.devices import DEVICES
 from flows.runner import Runner
 
@@ -19,17 +19,16 @@ TEXTS = {
     "-load.tcl": "load.tcl",
     "-compile.py": "compile.py",
 }
-#: Runs of Vivado at once, each of which synthesizes one IP and takes gigabytes.
-VIVADO_JOBS = 2
 
 
 class Project:
-    """Every file's name begins with the system's, so that exports can share a folder."""
+    """The files of a system. Each name begins with the system's, so exports can share a folder."""
 
     def __init__(self, system: System) -> None:
         self._system = system
         self._bundle = Bundle(Design(system.variant, system.board.target))
         self._texts = TEXTS | ({".xdc": "clocks.xdc"} if system.testbed else {})
+        self.addresses = {block: f"0x{at:08X}" for block, at in system.addresses.items()}
         self.names = [system.name + ending for ending in (".v", ".h", ".c", *self._texts)]
 
     def files(self, runner: Runner) -> dict[str, bytes]:
@@ -39,11 +38,11 @@ class Project:
         return files | self.program(hashlib.sha256(b"".join(files.values())).hexdigest()[:12])
 
     def program(self, build: str) -> dict[str, bytes]:
-        """The C and its header. `build` stands for the hardware's sources."""
+        """The C and its header. `build` is a digest of the hardware's sources."""
         system = self._system
 
         def identity(simulated: bool) -> str:
-            """As a C string. JSON's escapes of this ASCII are also C's."""
+            """The reply to `IDENTIFY`, as a C string. C escapes ASCII almost as JSON does."""
             about = protocol.Processor(
                 board=system.board.name,
                 build=build,
@@ -68,13 +67,10 @@ class Project:
             board=system.board,
             part=DEVICES[system.board.target].part,
             top=self._bundle.measured.module,
-            address={block: f"0x{at:08X}" for block, at in system.addresses.items()},
+            address=self.addresses,
             protocol=protocol,
             driver=driver,
             mmcm=mmcm,
-            length_bits=LENGTH_BITS,
-            probe_bits=PROBE_BITS,
-            slowest_mhz=SLOWEST_MHZ,
-            vivado_jobs=VIVADO_JOBS,
+            limits=limits,
             **more,
         )

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from amaranth_src import ChoiceError, Variant
+from boards.driver import Driver
 from db.board_fmax import add_board_fmax
 from reports.formats import aligned
 
@@ -58,13 +59,13 @@ def bench(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Measure a test bed: rate against message size, transfer overhead and speed-up."""
-    from ...bench import benchmark, software_rate
+    from ...bench import benchmark, board_fmax, software_rate
     from ...bench.transports import SIM_UART, connect
 
     variant = Variant.parse(name)
     variant.require_hash("explore bench")
     lengths = _lengths(variant, message_bytes) or benchmark.DEFAULT_MESSAGE_BYTES
-    simulated = on.lower() == SIM_UART
+    simulated, folder = on.lower() == SIM_UART, Workspace(workspace)
     if on.lower() == "sim":
         raise ChoiceError(f"bench needs the test bed: --on takes {SIM_UART} or a serial port")
     if clock is not None and not simulated:
@@ -75,12 +76,14 @@ def bench(
     if find_fmax:
         if message_bytes is not None:
             raise ChoiceError("--find-fmax has its own messages; leave out --message-bytes")
-        _find_fmax(variant, on, output_format, Workspace(workspace))
+        if simulated:
+            raise ChoiceError(board_fmax.NO_CLOCK)
+        with connect(variant, on, folder.runner()) as driver:
+            _find_fmax(driver, output_format, folder)
         return
 
     note(f"Measuring {variant} on {on}...")
-    runner = Workspace(workspace).runner()
-    with connect(variant, on, runner, clock or DEFAULT_SIMULATED_MHZ) as driver:
+    with connect(variant, on, folder.runner(), clock or DEFAULT_SIMULATED_MHZ) as driver:
         mhz = driver.clock_mhz()
         rows = [benchmark.measure(driver, length, mhz) for length in lengths]
     software, processor = benchmark.software_gbps(variant), driver.processor
@@ -105,24 +108,17 @@ def bench(
         print("There is no speed-up, because no compiled software for this function is at hand.")
 
 
-def _find_fmax(variant: Variant, on: str, output_format: str, workspace: Workspace) -> None:
-    from ...bench import board_fmax
-    from ...bench.transports import SIM_UART, connect
+def _find_fmax(driver: Driver, output_format: str, workspace: Workspace) -> None:
+    from ...bench.board_fmax import describe, find_fmax
 
-    def tell(mhz: float, right: bool) -> None:
-        note(f"{mhz:8.2f} MHz: {'right' if right else 'wrong'}")
-
-    if on.lower() == SIM_UART:
-        raise ChoiceError(board_fmax.NO_CLOCK)
-    with connect(variant, on, workspace.runner()) as driver:
-        found = board_fmax.find_fmax(driver, tell)
+    found = find_fmax(driver, lambda mhz, ok: note(f"{mhz:8.2f} MHz: {'right' if ok else 'wrong'}"))
     physical = driver.processor is not None and not driver.processor.simulated
     if output_format == "json":
         basis = "board" if physical else "simulated"
         print(json.dumps([found._asdict() | {"basis": basis}], indent=2))
     else:
         where = f"this {found.board}" if physical else f"a simulated {found.board}"
-        print(f"{variant} on {where}: {board_fmax.describe(found)}.")
+        print(f"{driver.variant} on {where}: {describe(found)}.")
     if not physical:
         note("A simulation's figure says nothing of a board, and is not stored.")
         return

@@ -1,6 +1,8 @@
 """`explore doctor`."""
 
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import typer
@@ -24,6 +26,8 @@ REQUIRED = ("python", "yosys", *(name for name in ROUTERS if not TOOLS[name].ext
 OPTIONAL = {
     "verilator": "simulates far faster, and runs the vendor's carry cells; apt install verilator",
     "c++": "Verilator needs it; apt install g++",
+    "vivado": "for --flow vivado, source its settings64.sh",
+    "sta": f"for --target osu018 and --liberty; {TOOLS['sta'].absence}",
     **{
         name: f"routes {', '.join(family.devices)}; in the clone, pip install '.[{extra}]'"
         for name, family in ROUTERS.items()
@@ -35,57 +39,41 @@ OPTIONAL = {
 def doctor(workspace: WorkspaceOption = None) -> None:
     """Start each tool and open the workspace; say what is missing and how to get it."""
     note("A tool's first start compiles it, which takes up to a minute.")
+
+    def count_rows() -> str:
+        folder = Workspace(workspace)
+        return f"{folder.path}, {len(folder.rows()):,} rows"
+
+    checks: dict[str, Callable[[], str]] = {
+        **{name: partial(_start, name) for name in (*REQUIRED, *OPTIONAL)},
+        # These two do not take --version.
+        "vivado": installed_release,
+        "sta": lambda: TOOLS["sta"].version,
+        "osu018": lambda: f"{len(library_of('osu018').cells)} cells",
+        "simulator": lambda: f"{best_simulator()}; jobs at once: {default_jobs()}",
+        "workspace": count_rows,
+    }
+    absent = {name: use for name, use in OPTIONAL.items() if not TOOLS[name].available}
+    if reason := why_no_library("osu018"):
+        absent["osu018"] = f"for --target osu018; {reason}"
     healthy = True
-    with tempfile.TemporaryDirectory() as folder:
-        for name in (*REQUIRED, *OPTIONAL):
-            if name in OPTIONAL and not TOOLS[name].available:
-                print(f"absent  {name}: optional; {OPTIONAL[name]}")
-                continue
-            try:
-                plan = Plan(kind="doctor", commands=((name, "--version"),), products=())
-                Runner(Path(folder)).run(plan)
-                print(f"ok      {name}: {TOOLS[name].version}", flush=True)
-            except (FlowError, ToolError) as error:
-                print(f"broken  {name}: {error}")
-                healthy = False
-    healthy &= _check_vivado() & _check_standard_cells()
-    print(f"ok      simulator: {best_simulator()}; jobs at once: {default_jobs()}")
-    try:
-        folder_in_use = Workspace(workspace)
-        print(f"ok      workspace: {folder_in_use.path}, {len(folder_in_use.rows()):,} rows")
-    except DatabaseError as error:
-        print(f"broken  workspace: {error}")
-        healthy = False
+    for name, check in checks.items():
+        if name in absent:
+            print(f"absent  {name}: optional; {absent[name]}")
+            continue
+        try:
+            print(f"ok      {name}: {check()}", flush=True)
+        except (DatabaseError, FlowError, ToolError) as error:
+            print(f"broken  {name}: {error}")
+            healthy = False
     if not healthy:
         raise typer.Exit(1)
 
 
-def _check_vivado() -> bool:
-    if not TOOLS["vivado"].available:
-        print("absent  vivado: optional; for --flow vivado, source its settings64.sh")
-        return True
-    try:
-        print(f"ok      vivado: {installed_release()}")
-    except ToolError as error:
-        print(f"broken  vivado: {error}")
-        return False
-    return True
-
-
-def _check_standard_cells() -> bool:
-    if reason := why_no_library("osu018"):
-        print(f"absent  osu018: optional, for --target osu018; {reason}")
-    else:
-        print(f"ok      osu018: {len(library_of('osu018').cells)} cells")
-    if not TOOLS["sta"].available:
-        print(f"absent  sta: optional, for --target osu018 and --liberty; {TOOLS['sta'].absence}")
-        return True
-    try:
-        print(f"ok      sta: {TOOLS['sta'].version}")
-    except ToolError as error:
-        print(f"broken  sta: {error}")
-        return False
-    return True
+def _start(tool: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        Runner(Path(folder)).run(Plan(kind="doctor", commands=((tool, "--version"),), products=()))
+    return TOOLS[tool].version
 
 
 COMMANDS = {"doctor": doctor}

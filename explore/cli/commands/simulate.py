@@ -87,8 +87,8 @@ def hash_files(
     found = digests(variant, secret, _contents(files), runner, on)
     for digest, file in zip(found, files, strict=True):
         escaped = file.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r")
-        line = "\\" * (escaped != file) + f"{digest.hex()}  {escaped}\n"
-        sys.stdout.buffer.write(os.fsencode(line))
+        mark = "" if escaped == file else "\\"  # as sha256sum marks an escaped name
+        sys.stdout.buffer.write(os.fsencode(f"{mark}{digest.hex()}  {escaped}\n"))
         sys.stdout.buffer.flush()
 
 
