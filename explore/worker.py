@@ -36,13 +36,16 @@ def length(variant: Variant, message_bytes: str, simulator: str) -> None:
 
 
 def _generator_modules() -> list[str]:
-    """The modules that this process has loaded to build its one design."""
-    names = (
-        f"{name}.__init__" if hasattr(module, "__path__") else name
+    """The modules that this process has loaded to build its one design.
+
+    Every process loads the packages and the declarations of all algorithms, so those are left out.
+    """
+    return sorted(
+        name
         for name, module in sys.modules.items()
         if name.startswith("amaranth_src.")
+        and not (hasattr(module, "__path__") or name.endswith((".axes", ".catalogue")))
     )
-    return sorted(name for name in names if name != "amaranth_src.catalogue")
 
 
 def _write(report: object) -> None:

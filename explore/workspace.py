@@ -16,6 +16,7 @@ from flows.fmax_search import DEFAULT_TRIALS, MAX_TRIALS
 from flows.runner import Runner
 
 from .design import AnyDesign, Design
+from .measure.catalogue import flow_for
 from .measure.flow import Effort
 from .own_cores import OwnCore
 from .paths import expand_home
@@ -28,7 +29,7 @@ from .search.lengths import count_cycles_at
 from .search.pick.question import Goal, Question, with_limits
 from .search.pick.search import DEFAULT_BUDGET, Search
 from .search.pick.standings import Pick
-from .search.sweep import MAX_SEEDS, Route, Sweep, default_jobs
+from .search.sweep import MAX_SEEDS, Route, Sweep, default_jobs, measured_designs
 from .space import Space
 
 if TYPE_CHECKING:
@@ -97,6 +98,8 @@ class Workspace:
         _check_count("seeds", seeds or 0, 1, MAX_SEEDS)
         _check_count("trials", trials or 0, 1, MAX_TRIALS)
         listed = _listed(designs)
+        for design in measured_designs(listed, route):
+            flow_for(design.target, design.flow)  # refuses a wrong pair before anything is made
         with self.store(create=create) as store:
             yield Sweep(store, listed, route, Effort(seeds, trials))
 

@@ -12,18 +12,17 @@ ROOT = Path(__file__).parents[2]
 EVERY_SOURCE = ("amaranth_src", "flows", "explore.verification", "explore.worker")
 MODULE_NAME = re.compile(r"(amaranth_src|flows|explore)(\.\w+)*")
 # Python's own tokenizer is too slow for `list`, and gives other tokens in each version.
-PROSE_OR_STRING = re.compile(
-    r"""(?P<docstring> ^[ ]* \"\"\" .*? \"\"\" $ )
-      | (?P<string> \"\"\" .*? \"\"\" | " (?:[^"\\\n]|\\.)* " | ' (?:[^'\\\n]|\\.)* ' )
-      | (?P<comment> \# [^\n]* )""",
-    re.VERBOSE | re.MULTILINE | re.DOTALL,
+STRING_OR_COMMENT = re.compile(
+    r"""(?P<string> \"\"\" .*? \"\"\" | " (?:[^"\\\n]|\\.)* " | ' (?:[^'\\\n]|\\.)* ' ) | \# [^\n]*""",
+    re.VERBOSE | re.DOTALL,
 )
+DOCSTRING = re.compile(r'(?:\A|(?<=:\n)) *""".*?"""(?:\n|\Z)', re.DOTALL)
 
 
 def without_prose(source: str) -> str:
     """Python source without its comments, docstrings and blank lines."""
-    code = PROSE_OR_STRING.sub(lambda match: match["string"] or "", source)
-    return "\n".join(filter(None, map(str.rstrip, code.splitlines())))
+    code = STRING_OR_COMMENT.sub(lambda match: match["string"] or "", source)
+    return DOCSTRING.sub("", "\n".join(filter(None, map(str.rstrip, code.splitlines()))))
 
 
 def code_digest(*modules: str) -> str:

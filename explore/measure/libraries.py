@@ -24,7 +24,7 @@ def add_library(path: str | os.PathLike[str]) -> str:
     try:
         text = expand_home(path).read_bytes()
         text = gzip.decompress(text) if text.startswith(b"\x1f\x8b") else text
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, TypeError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise ChoiceError(f"--liberty cannot read {path}: {reason}") from None
     if not (match := re.search(rb'^\s*library\s*\(\s*"?(\w*)', text, re.MULTILINE)):

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import NAME, SWEEP, listed, stand_in_router, started
+from tests.support import NAME, SWEEP, listed, query, stand_in_router, started
 
 
 def test_from_synthesis_to_estimates_to_routes(explore, tmp_path):
@@ -42,6 +42,8 @@ def test_from_synthesis_to_estimates_to_routes(explore, tmp_path):
     table = list(csv.DictReader(explore("list", "--format", "CSV").stdout.splitlines()))
     assert [int(line["luts"]) for line in table] == [row["luts"] for row in listed(explore)]
     assert "~" in explore("list", "--where", "basis=estimated").stdout
+    in_sql = query(tmp_path / "explore-work", "SELECT * FROM results ORDER BY cores")
+    assert in_sql == [tuple(row.values()) for row in listed(explore, "--cores", "1,2")]
     explore("list", "--where", "luts<1", status=1)
     explore("show", "siphash-2-4-unrolled", status=1)
 
@@ -80,6 +82,7 @@ def test_no_figure_is_stored_for_a_core_that_fails_verification(explore, tmp_pat
     assert "wrong digest" in explore("verify", NAME, env=env, status=1).stderr
     for row in listed(explore, *options):
         assert (row["status"], row["luts"], row["cycles_per_byte"]) == ("failed", None, None)
+    explore("list", "--where", "verified=true", *options, status=1)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

@@ -195,3 +195,14 @@ def test_a_wrong_question_is_refused_and_creates_nothing(tmp_path, arguments, co
     with pytest.raises(ChoiceError, match=complaint):
         Workspace(tmp_path / "work").pick(**arguments)
     assert not (tmp_path / "work").exists()
+
+
+@pytest.mark.parametrize("asked", [{"length": 13}, {"feed": "fixed"}])
+def test_a_fixed_length_is_answered_by_a_pipeline(workspace, asked):
+    pick = workspace.pick(Space(cores=1, **asked), budget=0)
+    assert [row["arch"] for row in pick.rows + pick.unconfirmed] == ["pipeline"]
+
+
+def test_a_list_of_excluded_values_excludes_each(workspace):
+    pick = workspace.pick(where="arch!=interleaved,unrolled", budget=0)
+    assert names(pick.rows) == [ITERATIVE]

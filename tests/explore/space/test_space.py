@@ -97,3 +97,24 @@ def test_all_architectures():
 def test_a_huge_space_is_refused_with_its_size():
     with pytest.raises(ChoiceError, match="327,680 combinations"):
         Space(c="all", d="all", arch="all", cores="all", length="all").designs()
+
+
+@pytest.mark.parametrize(
+    ("axes", "architectures"),
+    [
+        ({"length": 13}, {"pipeline"}),
+        ({"feed": "fixed"}, {"pipeline"}),
+        ({"feed": "lanes,fixed"}, {"interleaved", "pipeline"}),
+        ({"depth": 32}, {"serial"}),
+        ({"depth": 4}, {"interleaved"}),
+        ({"depth": "all"}, {"iterative", "unrolled", "interleaved"}),
+        ({"depth": 2, "arch": "unrolled,iterative"}, {"unrolled", "iterative"}),
+        ({"c": 1, "algo": "sha256,siphash", "arch": "serial"}, {None, "serial"}),
+        ({"perm": "benes"}, set()),
+        ({"c": 1, "algo": "sha256"}, set()),
+    ],
+)
+def test_no_axis_that_was_given_is_ignored(axes, architectures):
+    designs, skipped = Space(**axes).designs()
+    assert {design.variant.arch for design in designs} == architectures
+    assert designs or "does not apply" in " ".join(skipped)
