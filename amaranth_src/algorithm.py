@@ -37,6 +37,8 @@ class Traits:
     lanes: int = 1
     #: Whether the source interleaves those messages by id.
     source_interleaves: bool = False
+    #: Whether digests wait in a queue, which hides the core's rate until it is full.
+    queues_digests: bool = False
     #: Bytes of input buffer; longer messages run alone.
     buffer_bytes: int = 0
     #: Whether it is so dense in wires or cells that a placer must be told to spread it out.

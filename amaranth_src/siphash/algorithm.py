@@ -76,6 +76,7 @@ class SipHashAlgorithm:
             fixed_bytes=variant.length,
             lanes=lanes,
             source_interleaves=variant.feed == "lanes",
+            queues_digests=lanes > 1 or variant.final == "pipelined",
             buffer_bytes=buffer_words * word_bytes,
         )
 

@@ -1,10 +1,16 @@
-"""Counts cycles in simulation: against message length, and on mixed packet sizes."""
+"""The cycles that a core sustains: against message length, and on mixed packet sizes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import chain, cycle, pairwise
 from random import Random
+from statistics import linear_regression
 from typing import Any
 
-from .beats import Message, schedule
+from amaranth_src import Variant
+from amaranth_src.algorithm import Traits
+
+from .beats import Beat, Message, schedule
 from .bench import Bench, Mismatch
 from .pump import Result, pump, start
 
@@ -13,6 +19,18 @@ LADDER = (0, 8, 16, 32, 64, 128, 256, 512, 1024, 1500)
 SLOPE = (256, 1024)
 #: The simple IMIX, as IP packet sizes.
 IMIX = (40,) * 7 + (576,) * 4 + (1500,)
+#: Where packets overlap, their order matters. Over this many sets, it does so by about 0.25%.
+IMIX_SETS = 200
+#: More messages than a core has numbers for, or places in its queue beyond those in flight.
+QUEUED_MESSAGES = 256
+#: Messages that overflow a buffer can take hundreds to repeat a pattern. This many are averaged.
+MOST_MESSAGES = 120
+#: The shares within which two gaps are the same, and a point is on a line.
+SAME_GAP, ON_LINE = 0.002, 0.005
+#: Cycles for a core to clear its memories after a reset, which are no part of a latency.
+START_UP = 100
+
+Point = dict[str, float]
 
 
 def count_cycles(bench: Bench) -> dict[str, Any]:
@@ -27,66 +45,123 @@ def count_cycles(bench: Bench) -> dict[str, Any]:
             "lengths": [point],
         }
 
-    # A buffer holds fewer and fewer long messages, until one runs alone.
-    longer = [size for size in (2**n for n in range(11, 20)) if size <= 2 * traits.buffer_bytes]
-    points = {length: count_at_length(bench, length) for length in (*LADDER, *longer)}
+    points = {length: count_at_length(bench, length) for length in _ladder(variant)}
     short, long = (points[length] for length in SLOPE)
-    growth = len(variant.model.pad(bytes(SLOPE[1]))) - len(variant.model.pad(bytes(SLOPE[0])))
-    single = (long["latency"] - short["latency"]) / growth
+    growth = _padded(variant, SLOPE[1]) - _padded(variant, SLOPE[0])
+    slopes = {name: (long[name] - short[name]) / growth for name in ("cycles", "latency")}
+    best = beyond = slopes["cycles"]
     if traits.buffer_bytes:
         best = min(point["cycles"] / length for length, point in points.items() if length)
-    else:
-        best = (long["cycles"] - short["cycles"]) / growth
+        beyond = slopes["latency"]
     block = traits.block_bytes
     return {
         "cycles_per_byte": best,
-        "cycles_per_byte_single": single,
-        "cycles_per_byte_beyond": single if traits.buffer_bytes else best,
+        "cycles_per_byte_single": slopes["latency"],
+        "cycles_per_byte_beyond": beyond,
         "block_bytes": block,
-        "least_padding": min(len(variant.model.pad(bytes(n))) - n for n in range(1, block + 1)),
+        "least_padding": min(_padded(variant, n) - n for n in range(1, block + 1)),
         "cycles_per_byte_mixed": None if traits.source_interleaves else _on_imix(bench),
         "lengths": list(points.values()),
+        "irregular_bytes": list(_irregular(variant, points, slopes)),
     }
 
 
-def count_at_length(bench: Bench, length: int) -> dict[str, float]:
+def count_at_length(bench: Bench, length: int) -> Point:
     """The cycles from one digest to the next in steady state, and the latency of one alone."""
-    traits = bench.variant.traits
-    batch = traits.lanes
-    if traits.buffer_bytes:
-        batch = min(batch, traits.buffer_bytes // (length + 1) + 1)
-    # Short messages need many batches before the core's queues stop hiding its rate.
-    settles_slowly = traits.lanes > 1 or bench.variant.final == "pipelined"
-    batches = max(2, 2048 // (batch * (length + 8))) if settles_slowly else 2
-    results = _run(bench, [length] * batch * (batches + 1))
-    steady = results[batch * ((batches + 1) // 2) - 1 :]
+    variant, traits = bench.variant, bench.variant.traits
+    random = Random(length)
+    lanes = traits.lanes if traits.source_interleaves else 1
+    messages = [Message(random.randbytes(length), id=lane) for lane in range(lanes)]
+    stream = checked_results(bench, cycle(schedule(variant, messages)))
+    results = [next(stream)]
+    while not (cycles := sustained_cycles(results, _messages_to_fill(traits, length))):
+        results.append(next(stream))
     # The first packet never waits for later ones, but a lane shares the input with the others.
-    first = _run(bench, [length])[0] if traits.source_interleaves else results[0]
-    return {
-        "bytes": length,
-        "cycles": (steady[-1].finished - steady[0].finished) / (len(steady) - 1),
-        "latency": first.finished - first.started,
-    }
+    first = (
+        next(checked_results(bench, schedule(variant, messages[:1]))) if lanes > 1 else results[0]
+    )
+    return {"bytes": length, "cycles": cycles, "latency": first.finished - first.started}
+
+
+def sustained_cycles(results: Sequence[Result], least: int) -> float | None:
+    """The mean gap between digests, or `None` while it could still change.
+
+    The last gaps must repeat a pattern at least twice, over `least` messages or more, and over
+    the last message's whole stay in the core.
+    """
+    in_flight = sum(result.finished > results[-1].started for result in results)
+    least = max(least, in_flight, 2)
+    if len(results) <= least:
+        return None
+    times = [result.finished for result in results]
+    gaps = [later - earlier for earlier, later in pairwise(times)]
+    for period in range(1, len(gaps) // 2 + 1):
+        window = gaps[-max(least, 2 * period) :]
+        if all(abs(a - b) <= SAME_GAP * a for a, b in zip(window, window[period:], strict=False)):
+            whole = len(window) // period * period
+            return sum(window[-whole:]) / whole
+    if len(times) < max(MOST_MESSAGES, 4 * least):
+        return None
+    settled = times[len(times) // 4 :]
+    return linear_regression(range(len(settled)), settled).slope
+
+
+def _messages_to_fill(traits: Traits, length: int) -> int:
+    """Enough messages to go twice round the buffer, which wraps its pointers, and round a queue."""
+    words = max(
+        2 * traits.buffer_bytes // traits.word_bytes, QUEUED_MESSAGES * traits.queues_digests
+    )
+    return -(-words // max(1, -(-length // traits.word_bytes)))
+
+
+def _ladder(variant: Variant) -> list[int]:
+    """The lengths to simulate. A buffer adds those at which the curve bends."""
+    traits = variant.traits
+    every_lane_busy = traits.buffer_bytes // traits.lanes
+    # From here on a message overlaps the next by just the buffer, and the line is straight again.
+    alone = (2 + traits.word_bytes // variant.beat_bytes) * traits.buffer_bytes
+    return sorted({*LADDER, every_lane_busy, traits.buffer_bytes, alone})
+
+
+def _irregular(variant: Variant, points: dict[int, Point], slopes: Point) -> Iterator[list[int]]:
+    """The ranges of lengths in which a line between two points can be more than 1% off."""
+    traits = variant.traits
+    if traits.pads and variant.beat_bytes < traits.word_bytes:
+        # The line goes by whole words, and so misses up to two beats.
+        yield [0, 256 * variant.beat_bytes]
+    for (low, below), (high, above) in pairwise(points.items()):
+        growth = _padded(variant, high) - _padded(variant, low)
+        bends = any(
+            abs(above[name] - below[name] - slope * growth) > ON_LINE * below[name]
+            for name, slope in slopes.items()
+        )
+        if bends and growth > traits.block_bytes:
+            yield [low, high]
 
 
 def _on_imix(bench: Bench) -> float:
-    lengths = list(IMIX * (20 if bench.variant.traits.buffer_bytes else 1))
-    Random(1).shuffle(lengths)
-    # The same packets go before and are not counted, so that the core is full at both ends.
-    lead = lengths[-min(len(lengths) // 12 * 3, 60) :]
-    results = _run(bench, lead + lengths)
-    return (results[-1].finished - results[len(lead) - 1].finished) / sum(lengths)
+    variant, random = bench.variant, Random(1)
+    sets = IMIX_SETS if variant.traits.buffer_bytes else 1
+    messages = [Message(random.randbytes(length)) for length in IMIX] * sets
+    random.shuffle(messages)
+    # The same packets go before and are not counted, so that the core is as full at both ends.
+    lead = messages[-min(3 * sets, 100) :]
+    results = list(checked_results(bench, schedule(variant, chain(lead, messages))))
+    return (results[-1].finished - results[len(lead) - 1].finished) / (sets * sum(IMIX))
 
 
-def _run(bench: Bench, lengths: Sequence[int]) -> list[Result]:
-    variant, random = bench.variant, Random(len(lengths))
-    key = random.randbytes(variant.traits.key_bits // 8)
-    ids = min(variant.traits.lanes, 2**variant.traits.id_bits)
-    messages = [Message(random.randbytes(n), id=index % ids) for index, n in enumerate(lengths)]
+def _padded(variant: Variant, length: int) -> int:
+    return len(variant.model.pad(bytes(length)))
+
+
+def checked_results(bench: Bench, beats: Iterable[Beat]) -> Iterator[Result]:
+    """The results of the beats after a reset, each checked against the model."""
+    key = Random(0).randbytes(bench.variant.traits.key_bits // 8)
+    expected = cache(partial(bench.variant.compute, key))
     start(bench, key)
-    results = list(pump(bench, schedule(variant, messages)))
-    for result in results:
-        if result.digest != variant.compute(key, result.message.content):
+    bench.tick(limit=START_UP)
+    for result in pump(bench, beats):
+        if result.digest != expected(result.message.content):
             size = len(result.message.content)
             raise Mismatch(f"wrong digest for a message of {size} bytes (while counting cycles)")
-    return results
+        yield result

@@ -26,8 +26,6 @@ NAMED_BY_VARIABLE = {
 VARIANTS = (
     "halfsiphash-1-1-iterative",
     "halfsiphash-1-1-interleaved-plain",
-    "halfsiphash-1-1-serial-bare",
-    "sha256",
 )
 
 
