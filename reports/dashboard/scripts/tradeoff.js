@@ -111,16 +111,23 @@ function note(rivals, others, missing) {
 function frontLines({ fronts, focus }) {
   return [...fronts]
     .filter(([key, front]) => front.length && (key === focus || fronts.size <= MOST_FRONTS))
-    .map(([key, front]) =>
+    .flatMap(([key, both]) =>
+      [...Map.groupBy(both, (row) => row.stale)].map((one) => [key, ...one]),
+    )
+    .map(([key, stale, front]) =>
       guide({
-        name: "Pareto front",
+        name: stale ? "front of stale rows" : "Pareto front",
         showlegend: key === focus,
         legendrank: 2000,
         mode: "lines",
         x: front.map((row) => row[state.x]),
         y: front.map((row) => row[state.y]),
         opacity: key === focus ? 0.85 : 0.16,
-        line: { shape: "hv", color: colour("ink"), width: key === focus ? 1.5 : 1 },
+        line: {
+          shape: "hv",
+          color: colour(stale ? "stale" : "ink"),
+          width: key === focus ? 1.5 : 1,
+        },
       }),
     );
 }

@@ -36,13 +36,17 @@ function passingRows(rows) {
   );
 }
 
+/** Stale rows have a front of their own, so that none hides a current row. */
+const frontsOf = (rivals) =>
+  [...Map.groupBy(rivals, (row) => row.stale).values()].flatMap((rows) =>
+    paretoFront(rows, state.x, state.y),
+  );
+
 export function currentView() {
   const all = rowsAt(state.place);
   const shown = passingRows(all);
   const groups = Map.groupBy(shown, frontKey);
-  const fronts = new Map(
-    [...groups].map(([key, rivals]) => [key, paretoFront(rivals, state.x, state.y)]),
-  );
+  const fronts = new Map([...groups].map(([key, rivals]) => [key, frontsOf(rivals)]));
   // No limit moves the focus: a front with fewer rounds would win without being asked for.
   const asked = all.filter((row) => hasChosenValues(row, data.front_fields));
   const focus = state.front || standardFront(asked.length ? asked : all);
