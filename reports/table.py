@@ -39,7 +39,8 @@ class Table:
     """Nothing here is escaped: `header`, `lines` and `all_notes` are plain text for any format.
 
     A row maps the columns' keys to values. It may also have `flags` (what does not add up),
-    `remarks` (such as why a cell is empty) and `estimated` (the keys whose values are estimates).
+    `remarks` (such as why a cell is empty), `estimated` (the keys whose values are estimates) and
+    `stale`, which is then added to its basis.
     """
 
     name: str
@@ -74,8 +75,7 @@ class Table:
     @property
     def lines(self) -> list[list[str]]:
         columns = self.shown_columns
-        marked = ({**row, "marks": self._marks(row)} for row in self.rows)
-        return [[column.text(row) for column in columns] for row in marked]
+        return [[column.text(row) for column in columns] for row in map(self._marked, self.rows)]
 
     @property
     def all_notes(self) -> list[str]:
@@ -87,8 +87,10 @@ class Table:
     def general_notes(self) -> list[str]:
         return [*self.notes, *[f"Method: {self.method}"] * bool(self.method)]
 
-    def _marks(self, row: Mapping[str, Any]) -> str:
-        return " ".join(f"({self.footnotes[text]})" for text in row_notes(row))
+    def _marked(self, row: Mapping[str, Any]) -> dict[str, Any]:
+        marks = " ".join(f"({self.footnotes[text]})" for text in row_notes(row))
+        basis = ", ".join(filter(None, (row.get("basis"), row.get("stale") and "stale")))
+        return {**row, "marks": marks, "basis": basis}
 
 
 def row_notes(row: Mapping[str, Any]) -> list[str]:

@@ -29,7 +29,7 @@ from ..workspace import DEFAULT_FOLDER, Workspace
 PLACE_AXES = ("target", "flow")
 #: One sweep lists several values of these. What the other axes allow depends on each other.
 JOINED_AXES = ("c", "d", "arch", "width", "cores")
-OUTCOMES = {"basis": "Measured or estimated", "status": "Outcome"}
+OUTCOMES = {"basis": "Measured or estimated", "status": "Outcome", "stale": "Stale"}
 UNSAID = ("w64", "x1", "host", "bare")
 CELL_LABELS = {row["algorithm"]: row["label"] for row in PUBLISHED["tillich-1"].rows} | {
     "cubehash256": "CubeHash16/32",
@@ -86,7 +86,8 @@ def _content(store: Store, workspace: Workspace) -> Content:
         ],
         references={name: label for name, label in REFERENCES.items() if name in names},
         published=published_points(store),
-        tables=all_tables(store),
+        tables=all_tables(store, command=workspace.command),
+        command=workspace.command,
         steps=_steps(results, rows, elsewhere),
     )
 
@@ -120,18 +121,23 @@ def _steps(results: Results, rows: Sequence[Row], elsewhere: list[str]) -> list[
     for identity, point in results.points.items():
         if point.axes.get("algo") in ALGORITHMS and (lack := _lack(known.get(identity))):
             lacking.setdefault(lack, []).append(point)
-    return [
+    found = [
         Step(
             f"{len(points):,} of {len(results.points):,} points {lack}. What to run:",
             [shlex.join(["explore", "sweep", *options, *elsewhere]) for options in _sweeps(points)],
         )
         for lack, points in lacking.items()
     ]
+    if count := sum(row.is_own and row.stale for row in rows):
+        found.append(Step(f"Stale rows of your own cores: {count:,}. Measure them again.", []))
+    return found
 
 
 def _lack(row: Row | None) -> str | None:
     if row is None:
         return "are not measured yet"
+    if row.stale:
+        return "are stale: their design, tools or way of counting has changed"
     if row["status"] == "failed":
         return "failed"
     if row["status"] == "ok" and row["fmax_mhz"] is None:

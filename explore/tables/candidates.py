@@ -72,6 +72,8 @@ class InCells(Comparison):
 
 def _agreement(table: Table) -> Iterator[str]:
     """Each published row is followed by ours."""
+    if any(row.get("stale") for row in table.rows):
+        yield "The correlations include stale rows."
     both = list(zip(table.rows[1::2], table.rows[::2], strict=True))
     for field, name in RANKED.items():
         pairs = {

@@ -1,6 +1,7 @@
 """Our side of a table: a design's stored figures in the papers' units, or why there are none."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from amaranth_src import ChoiceError, Variant
@@ -17,6 +18,7 @@ from ..space.axes import AXES
 
 #: The figures that are scaled, and not counted, in a row whose basis is `estimated`.
 SCALED = ("luts", "ffs", "fmax_mhz", "gbps", "gbps_single", "mbps", "mbytes_per_s")
+STALE = "Stale: the design, the tools or the way of counting changed after this was measured."
 IN_CELLS = (
     "Our area is of the design alone, in the library's NAND2 gates. Our clock is from timing"
     " analysis before layout, with no wires, an ideal clock and every port registered, and is the"
@@ -58,9 +60,13 @@ class Counterpart(NamedTuple):
 
 
 class Ours:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, command: Callable[..., str]) -> None:
+        self.store, self.command = store, command
         self._results = Results(store)
+
+    def advice(self, table: str, stale: bool = False) -> str:
+        problem = STALE if stale else "Not measured yet."
+        return f"{problem} To measure it: {self.command('table', table, '--measure')}"
 
     def row(self, counterpart: Counterpart, table: str) -> Row:
         row: Row = {"label": counterpart.variant, "device": counterpart.target, "ours": True}
@@ -70,20 +76,23 @@ class Ours:
         except ChoiceError as error:
             return row | {"remarks": [str(error)]}
         row["label"] = design.variant.name
+        row["to_measure"] = None if counterpart.obstacle else design
         stored = self._stored(design)
         if stored is None:
-            options = " --liberty FILE" if OWN_LIBRARY.fullmatch(counterpart.target) else ""
-            return row | {"remarks": [counterpart.obstacle or advice(table + options)]}
+            return row | {"remarks": [counterpart.obstacle or self.advice(table)]}
+        row["estimated"] = SCALED if stored["basis"] == "estimated" else ()
+        if stored["stale"]:
+            remark = STALE if counterpart.obstacle else self.advice(table, stale=True)
+            row |= {"stale": True, "remarks": [remark]}
         if stored["status"] != "ok":
             what = "Does not fit" if stored["status"] == "no-fit" else "Failed"
-            return row | {"remarks": [f"{what}: {stored['reason']}"]}
+            return row | {"remarks": [*row["remarks"], f"{what}: {stored['reason']}"]}
         if stored["fmax_mhz"] is None:
             what = "Not routed" if stored["ge"] is None else "Its search for a clock has not ended"
             row["remarks"].append(f"{what}, so there is no clock and no rate.")
         if stored["reason"] == UNCALIBRATED:
             row["remarks"].append("One core times the cores, with no calibration on this device.")
-        estimated = SCALED if stored["basis"] == "estimated" else ()
-        return stored | _in_published_units(stored, design) | row | {"estimated": estimated}
+        return stored | _in_published_units(stored, design) | row
 
     def method(self, rows: list[Row]) -> str:
         """The tools, devices and seeds behind those of the rows that have figures."""
@@ -125,10 +134,6 @@ class Ours:
         point = self._results.points.get(design.identity)
         row = point and self._results.row(point)
         return row.as_dict() if row else None
-
-
-def advice(table: str) -> str:
-    return f"Not measured yet: explore table {table} --measure runs it."
 
 
 def _seeds(counts: set[int]) -> str:

@@ -13,7 +13,7 @@ from ..bench import software_rate
 from ..bench.software_rate import LONG_MESSAGE_BYTES
 from .columns import columns
 from .comparison import Comparison
-from .ours import Counterpart, Ours, advice
+from .ours import Counterpart, Ours
 from .system_model import MEMORIES, PORTS, START_CYCLES, WORD_BITS, System
 
 MODEL = (
@@ -65,7 +65,7 @@ class SystemThroughput(Comparison):
             row: Row = {"label": f"{algorithm} in software", "ours": True}
             rates = [rate for rate in stored if rate.algorithm == algorithm]
             if not rates:
-                yield row | {"device": "this host", "remarks": [advice(self.name)]}
+                yield row | {"device": "this host", "remarks": [ours.advice(self.name)]}
             for rate in rates:
                 spread = f"The trials gave {rate.gbps_low:.2f} to {rate.gbps_high:.2f} Gb/s."
                 yield row | {

@@ -1,6 +1,6 @@
 """What the page is given. It knows no hash function and no device beyond this."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..formats import Row
@@ -73,3 +73,5 @@ class Content:
     published: Sequence[Row]
     tables: Sequence[Table]
     steps: Sequence[Step]
+    #: Gives the text of an `explore` command from its words.
+    command: Callable[..., str]

@@ -21,7 +21,7 @@ def render(content: Content) -> str:
     # Lists of cells are a third of the size of objects, which repeat every field's name.
     cells = [[row[name] for name in columns] for row in content.rows]
     data = vars(content) | {"rows": cells, "columns": columns, "metrics": METRICS, "goals": GOALS}
-    del data["tables"], data["steps"]  # the template writes these
+    del data["tables"], data["steps"], data["command"]  # only the template needs these
     return environment.get_template("page.html").render(
         content=content, metrics=METRICS, data=data, modules=_modules(), plotly=get_plotlyjs()
     )

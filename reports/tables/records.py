@@ -18,7 +18,7 @@ def as_csv_records(table: Table) -> str:
         record | {key: " ".join(record[key]) for key in ("flags", "notes")}
         for record in _records(table)
     ]
-    keys = [*(column.key for column in table.columns), "citation", "flags", "notes"]
+    keys = [*(column.key for column in table.columns), "citation", "flags", "notes", "stale"]
     return as_csv(records, list(dict.fromkeys(keys)))
 
 
@@ -29,6 +29,7 @@ def _records(table: Table) -> list[dict[str, Any]]:
             "citation": table.source if row.get("basis") == "published" else row.get("citation"),
             "flags": row.get("flags", []),
             "notes": row.get("remarks", []),
+            "stale": row.get("stale", False),
         }
         for row in table.rows
     ]

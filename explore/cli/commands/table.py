@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ...measure.flow import Effort
 from ...measure.libraries import add_library
 from ...run.durations import rough_duration
-from ...search.sweep import MAX_SEEDS, Sweep, default_jobs
+from ...search.sweep import MAX_SEEDS
 from ...workspace import Workspace
 from ..options import WorkspaceOption, note
 
 if TYPE_CHECKING:
-    from ...tables import Recipe
+    from reports.table import Table
 
 
 def table(
@@ -21,7 +20,8 @@ def table(
         str | None, typer.Argument(metavar="[NAME]", help="Without it, the tables are listed.")
     ] = None,
     measure: Annotated[
-        bool, typer.Option("--measure", help="First run what is missing; with no NAME, for all.")
+        bool,
+        typer.Option("--measure", help="First run what is missing or stale."),
     ] = False,
     output_format: Annotated[
         Literal["md", "csv", "json", "latex"],
@@ -43,19 +43,27 @@ def table(
     """Print a paper's table with this toolkit's figures beside the published ones."""
     from reports.tables import FORMATS
 
-    from ...tables import RECIPES, build_table, find_recipe, index
+    from ...tables import all_tables, build_table, index
 
     library = add_library(liberty) if liberty else None
-    recipes = [find_recipe(each, library) for each in (RECIPES if name is None else [name])]
     folder = Workspace(workspace)
-    failed = (measure or dry_run) and _measure(folder, recipes, seeds, jobs, dry_run)
+
+    def command(*words: str) -> str:
+        return folder.command(*words, *(("--liberty", liberty) if liberty else ()))
+
+    def tables() -> "list[Table]":
+        with folder.store() as store:
+            if name is None:
+                return all_tables(store, library, command)
+            return [build_table(store, name, library, command)]
+
+    failed = (measure or dry_run) and _measure(folder, tables(), seeds, jobs, dry_run)
     if dry_run:
         return
-    with folder.store() as store:
-        result = index(store, library) if name is None else build_table(store, name, library)
+    result = index(tables(), command) if name is None else tables()[0]
     if not result.rows:
-        command = "measure FILE.v" if result.name == "own" else "import FILE.csv"
-        note(f"explore: {folder.path} has no {result.name} rows; explore {command} adds some")
+        words = ("measure", "FILE.v") if result.name == "own" else ("import", "FILE.csv")
+        note(f"explore: there are no {result.name} rows; {folder.command(*words)} adds some")
         raise typer.Exit(1)
     print(FORMATS[output_format](result), end="")
     if output_format in ("csv", "json") and name is not None:
@@ -66,19 +74,20 @@ def table(
 
 
 def _measure(
-    folder: Workspace, recipes: "list[Recipe]", seeds: int, jobs: int | None, dry_run: bool
+    folder: Workspace, tables: "list[Table]", seeds: int, jobs: int | None, dry_run: bool
 ) -> bool:
-    """Says what it will run before it does; true if a job failed."""
-    from ...bench.software_rate import measure_all
+    """Prints the plan and then runs it. The result is true if a job failed."""
+    from ...bench import software_rate
     from ...dashboard import write_dashboard
-    from ...tables.welte_system import SystemThroughput
     from ..progress import ShownProgress
 
-    wanted = dict.fromkeys(design for recipe in recipes for design in recipe.counterparts())
-    designs = [counterpart.design() for counterpart in wanted if not counterpart.obstacle]
-    jobs, say = jobs or default_jobs(designs), print if dry_run else note
-    with folder.store(create=bool(designs) and not dry_run) as store:
-        plan = Sweep(store, designs, "auto", Effort(seeds))
+    rows = [row for table in tables for row in table.rows]
+    wanted = {row["to_measure"]: row for row in rows if row.get("to_measure")}
+    # Several cores are estimated from one, unless their own route is stale: it would stay so.
+    designs = [d for d, row in wanted.items() if row.get("stale") and not row.get("estimated")]
+    designs += [design.single_core for design in wanted]
+    jobs, say = jobs or folder.default_jobs(designs), print if dry_run else note
+    with folder.plan(designs, route="all", seeds=seeds) as plan:
         for measurement, kinds in plan.remaining.items():
             variant, target, flow = measurement.design
             say(f"{variant} on {target} ({flow}): {', '.join(kinds)}")
@@ -86,13 +95,15 @@ def _measure(
             say(f"About {rough_duration(plan.expected_seconds(jobs))}, running {jobs} at once.")
         else:
             say("No design is left that can be measured here.")
-        if dry_run:
-            return False
-        # Before the tools start, so that they do not share the CPU's caches with it.
-        if any(isinstance(recipe, SystemThroughput) for recipe in recipes):
-            measure_all(store)
-        with ShownProgress() as progress:
-            plan.run(folder.runner(), jobs=jobs, observer=progress)
+    if dry_run or not wanted:
+        return False
+    with folder.store(create=True) as store:
+        store.add_points(design.point for design in wanted)
+        # Software is timed before the tools start, so that they do not share its caches.
+        if any("software_gbps" in row for row in rows):
+            software_rate.measure_all(store)
+    with ShownProgress() as progress:
+        folder.sweep(designs, route="all", seeds=seeds, jobs=jobs, observer=progress)
     note(f"Dashboard: {write_dashboard(folder)}")
     return bool(progress.failures)
 

@@ -1,6 +1,7 @@
 """`explore dashboard`, and how a sweep ends: with the reference points and the page."""
 
 import html
+import json
 import re
 import shlex
 import subprocess
@@ -17,7 +18,8 @@ from explore.cli.app import app
 from explore.dashboard import write_dashboard
 from explore.search.sweep import Sweep
 from explore.space.references import reference_designs
-from tests.support.made_up import current
+from tests.support import NAME
+from tests.support.made_up import current, outdated
 
 
 def test_the_page_goes_into_the_workspace_or_where_asked(explore, tmp_path):
@@ -67,6 +69,34 @@ def test_the_commands_of_a_half_finished_page_cover_what_is_missing(tmp_path):
         assert options.pop("route", "auto") == ("all" if options["d"] == "5" else "auto")
         covered += Space(**options).designs()[0]
     assert set(covered) == {*missing, failed}
+
+
+def test_the_commands_on_the_page_run_and_renew_a_stale_row(explore, runner, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    workspace = Workspace("my work")
+    with workspace.store(create=True) as store:
+        store.link(outdated(invent_runs(store, current(Design(Variant.parse(NAME))))))
+        invent_sweep(store, [Design(Variant())])
+    (workspace.path / "jobs").symlink_to(runner.root)
+    page = write_dashboard(workspace).read_text()
+    assert "1 of 2 points are stale" in page
+    commands = re.findall(r"(?:<code>|To measure it: )explore (.*?)</", page)
+    commands = {command: shlex.split(html.unescape(command)) for command in commands}
+    assert all(words[-2:] == ["--workspace", "my work"] for words in commands.values())
+
+    def run(start, *more):
+        words = next(words for text, words in commands.items() if text.startswith(start))
+        return explore(*words, *more).stdout
+
+    assert "iterative-w64-x1 & ecp5-85f & open & routed" in run("table welte-4 --format latex")
+    assert "sha256 on ecp5-85f" in run("table ting --measure", "--dry-run")
+    run("sweep", "--no-references")
+    row, _ = workspace.rows()
+    assert (row["stale"], row["basis"]) == (False, "routed")
+    page = (workspace.path / "dashboard.html").read_text()
+    assert 'class="card step"' not in page
+    explore(*shlex.split(json.loads(re.search(r'"explore export.*?"', page)[0]))[1:])
+    assert list((tmp_path / NAME).glob("**/*.v"))
 
 
 def test_references_join_each_device_once():

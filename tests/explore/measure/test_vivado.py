@@ -67,7 +67,7 @@ def test_pick_lets_a_search_run_to_its_end(explore, tmp_path):
 def test_a_table_says_how_vivados_clock_was_found(sweep, tmp_path):
     sweep("--trials", 2)
     with Workspace(tmp_path / "explore-work").store() as store:
-        ours = Ours(store)
+        ours = Ours(store, Workspace().command)
         method = ours.method([ours.row(Counterpart(NAME, "xc7z020", "vivado"), "any")])
     assert "Vivado 0000.0" in method
     assert "the fastest clock that met timing" in method

@@ -3,14 +3,23 @@ import pytest
 from amaranth_src import Variant
 from db import Run
 from explore import Design
-from tests.support.made_up import current
+from tests.support.made_up import current, outdated
 
 
 @pytest.fixture
 def record(store):
     """Stores made-up runs of a design, with a route for each of `clocks`."""
 
-    def add(name, *, target="ecp5-85f", flow="open", clocks=(100.0,), cycles=0.125, misfit=None):
+    def add(
+        name,
+        *,
+        target="ecp5-85f",
+        flow="open",
+        clocks=(100.0,),
+        cycles=0.125,
+        misfit=None,
+        stale=False,
+    ):
         variant, key = Variant.parse(name), f"{name} {target} {flow}"
         counts = dict.fromkeys(("cycles_per_byte", "cycles_per_byte_single"), cycles)
         counts |= {"cycles_per_byte_mixed": None}
@@ -30,6 +39,7 @@ def record(store):
         for run in runs:
             store.add_run(run, "")
         links = {"verification": f"v{key}", "synthesis": f"s{key}", "series": key}
-        store.link(current(Design(variant, target, flow), **links))
+        point = current(Design(variant, target, flow), **links)
+        store.link(outdated(point) if stale else point)
 
     return add

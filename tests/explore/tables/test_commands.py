@@ -1,6 +1,9 @@
 import json
 
+from benchmarks.dashboard_support import invent_runs
 from db.published import PUBLISHED
+from explore import Design, Variant, Workspace
+from tests.support.made_up import current, outdated
 
 
 def test_the_list_names_every_table_and_creates_nothing(explore, tmp_path):
@@ -18,6 +21,17 @@ def test_a_dry_run_says_what_would_run_and_for_how_long(explore, tmp_path):
     plan = explore("table", "TING", "--measure", "--dry-run").stdout
     assert "sha256 on ecp5-85f (open): verification, synthesis, route\nAbout " in plan
     assert not (tmp_path / "explore-work" / "results.sqlite").exists()
+
+
+def test_a_stale_route_of_several_cores_is_measured_again_and_not_left_beside_its_core(
+    explore, tmp_path
+):
+    name = "siphash-2-4-unrolled-w64-x4-plain-host"
+    with Workspace(tmp_path / "explore-work").store(create=True) as store:
+        store.link(outdated(invent_runs(store, current(Design(Variant.parse(name))))))
+    plan = explore("table", "welte-3", "--dry-run").stdout
+    assert f"{name} on ecp5-85f (open): verification, synthesis, route" in plan
+    assert "-x2-" not in plan
 
 
 def test_a_row_that_is_not_measured_says_so(explore):

@@ -10,6 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from db.imported import add_imported
+from explore import Workspace
 from explore.tables import all_tables, build_table
 from reports.tables import FORMATS
 
@@ -95,3 +96,17 @@ def test_the_document_cites_its_paper_and_gives_its_method(store, record, tmp_pa
     text = compile_pdf(tmp_path, document, "pdflatex", "bibtex", "pdflatex", "pdflatex")
     for part in ("4 [1]", "An FPGA based SHA-256 Processor", "yosys 1.2", "one placement seed"):
         assert part in " ".join(text.split())
+
+
+def test_a_stale_row_keeps_its_figures_and_is_marked_in_every_format(store, record):
+    record("siphash-2-4-iterative-w64-x1", stale=True)
+    record("siphash-1-3-iterative-w64-x1")
+    table = build_table(store, "welte-4", command=Workspace("my work").command)
+    for name in ("md", "latex"):
+        lines = [line for line in FORMATS[name](table).splitlines() if "iterative-w64" in line]
+        assert [("routed, stale" in line, "3,000" in line) for line in lines] == [(1, 1), (0, 1)]
+    records = [row for row in json.loads(FORMATS["json"](table)) if row["basis"] == "routed"]
+    assert [row["stale"] for row in records] == [True, False]
+    assert records[0]["notes"][0].endswith("explore table welte-4 --measure --workspace 'my work'")
+    rows = csv.DictReader(io.StringIO(FORMATS["csv"](table)))
+    assert [row["stale"] for row in rows if row["basis"] == "routed"] == ["True", "False"]

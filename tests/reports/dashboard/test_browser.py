@@ -29,7 +29,7 @@ from explore.results.rows import FIELDS
 from explore.space.references import reference_designs
 from explore.tables import build_table, published_points
 from reports.formats import as_csv
-from tests.support.made_up import current
+from tests.support.made_up import current, outdated
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -401,6 +401,36 @@ def test_a_crowd_keeps_its_front_and_zooming_brings_out_the_rest(visit, tmp_path
     assert plotted(page).keys() - before.keys()
     page.click(ZOOM_OUT)
     assert plotted(page).keys() == before.keys()
+
+
+def test_stale_rows_are_marked_everywhere_and_take_no_card_from_a_current_one(visit, tmp_path):
+    workspace = Workspace(tmp_path)
+    with workspace.store(create=True) as store:
+        invent_sweep(store, Space(cores="1,2").designs()[0])
+        fastest = max(workspace.rows(Space(cores=1)), key=lambda row: row["gbps"])["variant"]
+        store.link(outdated(next(p for p in store.points() if p.variant == fastest)))
+    rows = workspace.rows()
+    stale = [row for row in rows if row["stale"]]
+    assert len(stale) == 2  # The estimate of two cores is as stale as its source.
+    page = visit(write_dashboard(workspace))
+    expect(page.locator(".step")).to_contain_text("2 of 6 points are stale")
+    traces = page.evaluate("document.getElementById('trade-off-plot').data")
+    strokes = next(t for t in traces if t.get("marker", {}).get("symbol") == "line-ne-open")
+    assert strokes["y"] == [row["gbps"] for row in stale]
+    assert {"stale", "front of stale rows"} <= set(svg_texts(page, "trade-off-plot"))
+    assert page.locator("#rows tr:has(.stale) .name").all_inner_texts() == names(stale)
+    assert not set(page.locator(".goal .name").all_inner_texts()) & set(names(stale))
+    card = page.locator(".goal").first
+    expect(card).to_contain_text(f"A stale variant had ~{stale[1]['gbps']:.2f} Gb/s")
+    page.check("#only-fronts")
+    assert sorted(names(listed(page))) == sorted(names(workspace.rows(pareto=True)))
+
+    choose(page, "stale", "true")
+    expect(card).to_contain_text("Measure it again")
+    card.click()
+    expect(page.locator("#details .badge")).to_have_text("estimated, stale")
+    page.locator("#scaling").scroll_into_view_if_needed()
+    expect(page.locator("#sizes-plot")).to_contain_text("(estimated, stale)")
 
 
 def test_hostile_names_stay_text(visit, tmp_path):
