@@ -1,5 +1,6 @@
 """The commands, and the one line and exit status that each kind of error gets."""
 
+import argparse
 import io
 import os
 import pkgutil
@@ -16,6 +17,7 @@ from flows.plan import FlowError
 from flows.tools import ToolError
 
 from ..verification.bench import Mismatch
+from ..workspace import Workspace
 from . import commands
 from .options import rejoin_lists
 
@@ -32,7 +34,6 @@ for module in pkgutil.iter_modules(commands.__path__):
         app.command(name, short_help=command.__doc__.partition("\n")[0])(command)  # uncut
 
 FAILED, WRONG_USAGE = 1, 2
-FULL_DISK_REMEDY = "make room, as with explore clean, and run this again: stored results are kept"
 
 
 def run(arguments: list[str]) -> int:
@@ -50,13 +51,15 @@ def run(arguments: list[str]) -> int:
     except sqlite3.DatabaseError as error:
         # A spent quota reaches SQLite as a failed write.
         full = getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
-        return _report(f"the database cannot be used: {error}", FAILED, disk_is_full=full)
+        remedy = _full_disk_remedy(arguments) if full else ""
+        return _report(f"the database cannot be used: {error}{remedy}", FAILED)
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED
     except OSError as error:
         reason = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-        return _report(reason or error, FAILED, disk_is_full=error.errno in FULL)
+        remedy = _full_disk_remedy(arguments) if error.errno in FULL else ""
+        return _report(f"{reason or error}{remedy}", FAILED)
     return status or 0
 
 
@@ -69,8 +72,13 @@ def _prepare_streams() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def _report(reason: object, status: int, *, disk_is_full: bool = False) -> int:
-    line = " ".join(str(reason).splitlines())
-    remedy = f"; {FULL_DISK_REMEDY}" if disk_is_full else ""
-    print(f"explore: {line}{remedy}", file=sys.stderr)
+def _full_disk_remedy(arguments: list[str]) -> str:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--workspace")
+    clean = Workspace(parser.parse_known_args(arguments)[0].workspace).command("clean")
+    return f"; make room, as with {clean}, and run this again: stored results are kept"
+
+
+def _report(reason: object, status: int) -> int:
+    print(f"explore: {' '.join(str(reason).splitlines())}", file=sys.stderr)
     return status

@@ -18,7 +18,7 @@ from reports import summary
 from ..design import Design
 from ..workspace import Workspace
 from . import interface
-from .figures import Figures, stored_figures
+from .figures import stored_figures
 from .folder import exporting, write_files
 from .netlist import netlist_plan
 from .vectors import Action, steps_for
@@ -47,7 +47,7 @@ def export_rtl(design: Design, folder: Path, workspace: Workspace) -> dict[Path,
     with exporting(folder, bundle.module, bundle.purposes):
         verification = verified(design, workspace)
         sources = bundle.sources(workspace.runner())
-    datasheet = bundle.datasheet(verification, stored_figures(design, workspace))
+    datasheet = bundle.datasheet(verification, workspace)
     write_files(folder, bundle.module, sources | datasheet)
     return {folder / name: purpose for name, purpose in bundle.purposes.items()}
 
@@ -84,13 +84,16 @@ class Bundle:
         logic = runner.run(netlist_plan(form.rtlil, f"{form.module}_logic")).read("design.v")
         return self.render("wrapper.v", form=form) + logic
 
-    def datasheet(self, verification: Run, figures: Figures | None) -> dict[str, bytes]:
+    def datasheet(self, verification: Run, workspace: Workspace) -> dict[str, bytes]:
+        axes = self._design.variant.axes | {"target": self._design.target, "route": "all"}
+        options = [word for a, v in axes.items() if v is not None for word in (f"--{a}", v)]
         text = self.render(
             "datasheet.md",
             target=self._design.target,
             device=DEVICES[self._design.target],
             verification=verification.details,
-            figures=figures,
+            figures=stored_figures(self._design, workspace),
+            sweep_command=workspace.command("sweep", *options),
             summary=summary,
         )
         return {f"{self.module}.md": text}

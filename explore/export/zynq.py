@@ -54,7 +54,7 @@ def export_system(system: System, folder: Path, workspace: Workspace) -> str:
     }
     text = json.dumps(manifest, indent=2) + "\n"
     write_files(folder, name, files | built | {f"{name}.json": text.encode()})
-    return _summary(system, folder, findings)
+    return _summary(system, folder, findings, workspace)
 
 
 def _build(
@@ -91,7 +91,7 @@ def _build(
     }
 
 
-def _summary(system: System, folder: Path, findings: dict[str, Any]) -> str:
+def _summary(system: System, folder: Path, findings: dict[str, Any], workspace: Workspace) -> str:
     def path(ending: str) -> str:
         return shlex.quote(str(folder / (system.name + ending)))
 
@@ -107,8 +107,9 @@ def _summary(system: System, folder: Path, findings: dict[str, Any]) -> str:
             f"Build:     vivado -mode batch -source {path('.tcl')}\n"
         )
     port = "PORT" if system.board.baud == BAUD else f"PORT@{system.board.baud}"
+    search = ["--find-fmax"] if system.testbed else []  # its result is stored in the workspace
     return (
         f"{built}Manifest:  {path('.json')}\n"
         f"Load:      xsdb {path('-load.tcl')}  # xsct before Vitis 2023.2\n"
-        f"Measure:   explore bench {system.variant} --on {port}" + " --find-fmax" * system.testbed
+        f"Measure:   {workspace.command('bench', system.variant, '--on', port, *search)}"
     )

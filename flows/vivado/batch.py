@@ -35,8 +35,6 @@ class Returned:
     def outcome(self) -> Products | FlowError:
         products = Products(self.folder)
         if (self.folder / SECONDS).exists():
-            if not re.fullmatch(r"[0-9]+\s*", self._text(SECONDS)):
-                return FlowError(f"{self.folder / SECONDS} is damaged; remove it", products.log)
             return products
         return FlowError(f"vivado failed: {self._text(FAILED).strip()}", products.log)
 
@@ -67,4 +65,7 @@ def returned(job: Path) -> Iterator[Returned]:
     for name in itertools.chain(["synthesis"], (f"trial-{n}" for n in itertools.count(1))):
         if not any((job / name / mark).exists() for mark in (SECONDS, FAILED)):
             return
+        seconds = job / name / SECONDS
+        if seconds.exists() and not seconds.read_bytes().strip().isdigit():
+            raise FlowError(f"{seconds} is damaged; remove it, and run {DRIVER} again")
         yield Returned(job / name)

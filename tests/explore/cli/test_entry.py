@@ -1,10 +1,14 @@
 """The command in surroundings that are out of the ordinary."""
 
+import errno
 import os
 import subprocess
 import sys
 
 import pytest
+
+from explore import Workspace
+from explore.cli.app import run
 
 #: Presses Ctrl-C at the moment at which a module is imported.
 INTERRUPT = """
@@ -65,3 +69,12 @@ def test_letters_that_the_terminal_lacks_are_escaped(explore):
 def test_an_unknown_home_folder_gets_one_line(explore, arguments):
     (line,) = explore(*arguments.split(), status=2).stderr.splitlines()
     assert "no known home folder" in line
+
+
+def test_the_remedy_for_a_full_disk_names_the_workspace(monkeypatch, capsys):
+    def fill_up(workspace):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Workspace, "clean", fill_up)
+    assert run(["clean", "--workspace", "my work"]) == 1
+    assert "as with explore clean --workspace 'my work', and" in capsys.readouterr().err

@@ -140,7 +140,8 @@ def test_the_glue_blanks_a_byte_and_divides_the_clock(tmp_path, runner):
 
 def test_without_vivado_the_printed_command_builds_it(explore, tmp_path):
     export = ("export", SMALL, "--board", "ZedBoard", "--testbed", "-o", AWKWARD)
-    printed = explore(*export, env=NO_VIVADO).stdout
+    printed = explore(*export, "--workspace", tmp_path / "explore-work", env=NO_VIVADO).stdout
+    assert printed.endswith(f"--find-fmax --workspace {tmp_path / 'explore-work'}\n")
     folder = tmp_path / AWKWARD
     assert json.loads(next(folder.glob("*.json")).read_text())["built"] is None
     assert not built_in(folder)

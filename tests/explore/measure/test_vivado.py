@@ -86,6 +86,14 @@ def test_a_licence_failure_is_named_and_tried_again(sweep, explore):
 
 
 @needs_tclsh
+def test_hard_blocks_reach_the_row(sweep, explore):
+    sweep("--trials", 2, fault="blocks")
+    (row,) = listed(explore)
+    assert (row["basis"], row["status"]) == ("routed", "ok")
+    assert "2 URAM" in row["reason"]
+
+
+@needs_tclsh
 def test_a_design_too_big_for_the_placer_is_a_result_and_ends_the_search(sweep, explore):
     sweep("--target", "xczu7ev", fault="full")
     assert [row["status"] for row in listed(explore)] == ["no-fit"]
@@ -116,6 +124,10 @@ def test_emitted_jobs_come_back_as_a_local_sweep_would_have_them(sweep, explore,
     assert {row["luts"] for row in listed(explore)} == {None}
 
     source.write_bytes(verilog.replace(b"\n", b"\r\n"))
+    seconds = source.with_name("seconds.txt")
+    seconds.write_text("")
+    assert "seconds.txt is damaged" in bring_back(1)
+    seconds.write_text("1\n")
     source.parent.rename(tmp_path / "late")
     bring_back(0)
     unfinished = listed(explore)[0]
