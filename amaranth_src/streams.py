@@ -1,8 +1,6 @@
 """The streams between a core's bus wrapper and its engine, the same for every algorithm."""
 
-from typing import Any
-
-from amaranth import Module, Signal
+from amaranth import Module, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -32,9 +30,12 @@ def digest_layout(traits: Traits) -> data.StructLayout:
 
 
 class Engine(wiring.Component):
-    """The part of a core that hashes: words in, one digest out for each message.
+    """The part of a core that hashes. Each subclass gives its own latency.
 
-    `words.ready` may depend on `words.payload.id`, but not on `digests.ready`.
+    Members
+    -------
+    words : In, a stream of `word_layout`. `ready` may depend on the id, not on `digests.ready`.
+    digests : Out, a stream of `digest_layout`, one for each message. It never shows state.
     """
 
     def __init__(self, traits: Traits) -> None:
@@ -46,10 +47,12 @@ class Engine(wiring.Component):
             }
         )
 
-    def offer_digests(self, m: Module, *, claim: Any, message_id: Any, complete: Any) -> Signal:
-        """Drives all of `digests` but the data, and gives whether the output is taken.
+    def offer_digests(
+        self, m: Module, *, claim: Value, message_id: Value, complete: Value
+    ) -> Signal:
+        """Drives all of `digests` but the data, and gives whether the output is occupied.
 
-        `claim` takes it for a message while it is free, and `complete` then offers the digest.
+        `claim` occupies a free output for a message, and `complete` then offers the digest.
         """
         taken = Signal()
         held_id = Signal.like(message_id)

@@ -1,6 +1,7 @@
 """Faults that others have reported, where no other test meets them. docs/faults.md lists all."""
 
 import ast
+import gc
 import re
 from pathlib import Path
 
@@ -29,10 +30,12 @@ def test_the_page_of_faults_names_tests_that_exist():
         assert test in {node.name for node in module.body if isinstance(node, ast.FunctionDef)}
 
 
+@pytest.mark.filterwarnings("ignore::amaranth.hdl.UnusedElaboratable")
 def test_the_widest_design_needs_four_pins():
     widest = Variant(arch="interleaved", digest=128, cores=16).create()
-    widest._MustUse__silence = True  # only its ports are wanted
     ports = Ports.of(widest)
+    del widest  # only its ports are wanted
+    gc.collect()
     assert sum(ports.inputs.values()) + sum(ports.outputs.values()) > 4000
     harness = rtlil.convert(TimingHarness(ports), name="harness").decode()
     own = re.search(r"^module \\harness$.*?^end$", harness, re.MULTILINE | re.DOTALL)[0]

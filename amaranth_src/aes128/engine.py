@@ -1,8 +1,6 @@
 """The AES engine: a loop through one Perm and one Ptab."""
 
-from typing import Any
-
-from amaranth import Cat, Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 
 from ..algorithm import Traits
@@ -18,7 +16,7 @@ from .model import BLOCK_BYTES, DIRECTIONS, ROUNDS
 class Aes(Engine):
     """A block makes 11 passes, one for each round key, and a pass takes `depth` cycles.
 
-    At depth 2 a register parts Ptab from Perm, and two blocks share the loop. Either way one
+    At depth 2 a register separates Ptab from Perm, and two blocks share the loop. Either way one
     block is done in every 11 cycles. The loop cannot pause, so a block enters only when its result
     has a place in the queue.
     """
@@ -28,7 +26,7 @@ class Aes(Engine):
         self.keys = KEY_READER.create()
         self._depth = depth
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.perm = perm = Perm(items=BLOCK_BYTES, subword_bits=8, words=len(DIRECTIONS))
         m.submodules.ptab = ptab = Ptab(
@@ -68,7 +66,7 @@ class Aes(Engine):
         ]
         return m
 
-    def _schedule(self, m: Module, *, allowed: Any) -> Any:
+    def _schedule(self, m: Module, *, allowed: Value) -> data.View:
         """Drives `words.ready`. Gives the slot of the loop whose round key is to be read now."""
         fields = {"valid": 1, "step": range(ROUNDS + 1), "key": HANDLE, "id": self.traits.id_bits}
         slot = Signal(data.StructLayout(fields))

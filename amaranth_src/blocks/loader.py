@@ -1,7 +1,5 @@
 """Cuts a stream of words into padded blocks."""
 
-from typing import Any
-
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
@@ -20,11 +18,15 @@ def byte_swapped(value: Value) -> Value:
 
 
 class Loader(wiring.Component):
-    """Writes one block into a store that its engine provides, a word in each cycle.
+    """A padder that writes one block into its engine's store, a word in each cycle.
 
-    With `write`, `word` is to be stored as the block's word `index`. `block` is valid once all
-    are stored, and says if the message ends there; accepting it frees the store. Without
-    `traits.pads`, a message that ends inside a block is filled up with zeros.
+    Without `traits.pads`, a message that ends inside a block is filled up with zeros.
+
+    Members
+    -------
+    words : In, a stream of `word_layout`.
+    write, index, word : Out. With `write`, store `word` at `index`; a cycle after it came.
+    block : Out, a stream. Valid once all words are stored; accepting it frees the store.
     """
 
     def __init__(self, traits: Traits, padding: Padding) -> None:
@@ -43,7 +45,7 @@ class Loader(wiring.Component):
             }
         )
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         word, block = self.words.payload, self.block
         # `filling`: the source's last word is in, and the message's last block is not complete.

@@ -1,8 +1,6 @@
-"""Turns the beats of the input stream into an engine's words, and checks the stream's rules."""
+"""The input stream of a core: its beats as an engine's words, and a check of its rules."""
 
-from typing import Any
-
-from amaranth import Cat, Const, Module, Mux, Signal
+from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -24,14 +22,23 @@ def beat_layout(traits: Traits, beat_bytes: int) -> data.StructLayout:
 
 
 class Ingress(wiring.Component):
-    """Combinational if a beat is a word; otherwise two beats make a word, a cycle later.
+    """An adapter from beats to words. It is combinational, or a cycle late if it joins two beats.
 
-    `error` rises two cycles after a beat that breaks a rule, and stays up until reset: `keep`
-    partial before the last beat or with a gap; an id that is no lane; a host-padded message that
-    ends inside a block; or, between the halves of a word, a change of lane.
+    Parameters
+    ----------
+    beat_bytes : `traits.word_bytes`, or half of that.
+
+    Members
+    -------
+    beats, words : In and Out, streams of `beat_layout` and `word_layout`.
+    error : Out(1). High from two cycles after an illegal beat until reset. Illegal are a `keep`
+        with a gap, or partial before the last beat; an id that is no lane, or that changes within
+        a word; and a host-padded message that ends inside a block.
     """
 
     def __init__(self, traits: Traits, beat_bytes: int) -> None:
+        if traits.word_bytes not in (beat_bytes, 2 * beat_bytes):
+            raise ValueError(f"beat_bytes must be {traits.word_bytes} or half, not {beat_bytes!r}")
         self._traits = traits
         self._beat_bytes = beat_bytes
         super().__init__(
@@ -42,18 +49,18 @@ class Ingress(wiring.Component):
             }
         )
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         traits, beat = self._traits, self.beats.payload
-        breaches = []
+        violations = []
         size = beat.size if traits.counts_bytes else Const(self._beat_bytes)
         if traits.has_keep:
             size = _size(beat.keep)
-            breaches += [(beat.keep[1:] & ~beat.keep[:-1]).any(), ~beat.last & ~beat.keep[-1]]
+            violations += [(beat.keep[1:] & ~beat.keep[:-1]).any(), ~beat.last & ~beat.keep[-1]]
         if traits.source_interleaves:
-            breaches.append(~beat.id.matches(*range(traits.lanes)))
+            violations.append(~beat.id.matches(*range(traits.lanes)))
         if not traits.pads and traits.block_bytes > traits.word_bytes:
-            breaches.append(beat.last & ~self._ends_block(m))
+            violations.append(beat.last & ~self._ends_block(m))
 
         if self._beat_bytes == traits.word_bytes:
             word = self.words.payload
@@ -64,18 +71,18 @@ class Ingress(wiring.Component):
             for name in word.shape().members:
                 m.d.comb += word[name].eq(size if name == "size" else beat[name])
         else:
-            breaches += self._widen(m, size)
+            violations += self._widen(m, size)
 
-        if breaches:
+        if violations:
             # A waiting beat may not change, so it can be judged before it is accepted.
             found = delayed(
-                m, Cat(self.beats.valid & b for b in breaches), name="breach", reset=True
+                m, Cat(self.beats.valid & v for v in violations), name="breach", reset=True
             )
             with m.If(found.any()):
                 m.d.sync += self.error.eq(1)
         return m
 
-    def _ends_block(self, m: Module) -> Any:
+    def _ends_block(self, m: Module) -> Value:
         beats = self._traits.block_bytes // self._beat_bytes
         count = Signal(range(beats))
         at_end = count == beats - 1
@@ -83,7 +90,8 @@ class Ingress(wiring.Component):
             m.d.sync += count.eq(Mux(at_end | self.beats.payload.last, 0, count + 1))
         return at_end
 
-    def _widen(self, m: Module, size: Any) -> list[Any]:
+    def _widen(self, m: Module, size: Value) -> list[Value]:
+        """Joins two beats into a word. Gives the rules that a beat can break by that."""
         traits, beat = self._traits, self.beats.payload
         word = Signal.like(self.words.payload, reset_less=True)
         upper = Signal()
@@ -105,15 +113,15 @@ class Ingress(wiring.Component):
                 m.d.sync += [word.data[: len(beat.data)].eq(beat.data), word.id.eq(beat.id)]
                 if traits.key_bits:
                     m.d.sync += word.key.eq(beat.key)
-        breaches = []
+        violations = []
         if not traits.pads:
-            breaches.append(beat.last & ~upper)
+            violations.append(beat.last & ~upper)
         if traits.source_interleaves:
-            breaches.append(upper & (beat.id != word.id))
-        return breaches
+            violations.append(upper & (beat.id != word.id))
+        return violations
 
 
-def _size(keep: Any) -> Any:
+def _size(keep: Value) -> Value:
     """The number of bytes that a contiguous `keep` marks."""
     bits = []
     for weight in (1 << bit for bit in range(len(keep).bit_length())):

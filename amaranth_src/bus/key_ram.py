@@ -33,13 +33,11 @@ class KeyRam(KeyStore):
 
     Parameters
     ----------
-    key_bits : int
-        1 to 15 rows of 128 bits, and the last word.
+    key_bits : 1 to 15 rows of 128 bits, and the last word.
 
     Members
     -------
-    reader : In(KEY_READER)
-        Its `row` follows `handle` and `index` by `LATENCY` cycles.
+    reader : In(KEY_READER). Its `row` follows `handle` and `index` by `LATENCY` cycles.
     """
 
     LATENCY = BlockRam.LATENCY + 1
@@ -82,12 +80,13 @@ class KeyRam(KeyStore):
         row = []
         for column in range(ROW_WORDS):
             m.submodules[f"column_{column}"] = ram = BlockRam(32, INDEX_BITS + 1)
-            m.d.comb += [
-                ram.write.eq(storing & (expected[:2] == column)),
-                ram.write_address.eq(Cat(expected[2:][:INDEX_BITS], ~current.page)),
-                ram.write_data.eq(write.data),
-                ram.read_address.eq(Cat(reader.index, reader.handle.page)),
-            ]
-            row.append(ram.read_data)
+            ram.write_if(
+                m,
+                storing & (expected[:2] == column),
+                Cat(expected[2:][:INDEX_BITS], ~current.page),
+                write.data,
+            )
+            m.d.comb += ram.read.addr.eq(Cat(reader.index, reader.handle.page))
+            row.append(ram.read.data)
         m.d.comb += reader.row.eq(delayed(m, Cat(row), name="row"))
         return m

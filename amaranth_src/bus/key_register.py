@@ -16,13 +16,11 @@ class KeyRegister(KeyStore):
 
     Parameters
     ----------
-    key_bits : int
-        64 or 128.
+    key_bits : 64 or 128.
 
     Members
     -------
-    key : Out(key_bits)
-        The committed key.
+    key : Out(key_bits). The committed key.
     """
 
     def __init__(self, *, key_bits: int, address_bits: int) -> None:
@@ -48,6 +46,7 @@ class KeyRegister(KeyStore):
             with m.If(stored[byte]):
                 m.d.sync += is_staged[byte].eq(1)
 
+        # `is_staged` rests between writes, so what it implies can be registered in advance.
         clashes = Cat((is_staged.word_select(i, 4) & write.strobes).any() for i in range(words))
         repeats = (delayed(m, clashes, name="clashes") & at_word).any()
         in_turn = delayed(m, is_staged[:-4].all(), name="only_last_missing") & ~repeats

@@ -3,6 +3,7 @@
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from ..parts.arguments import require_range
 from .registers import write_port
 
 
@@ -14,30 +15,17 @@ class KeyStore(wiring.Component):
 
     Parameters
     ----------
-    address_bits : int
-        Width of the byte address of `write`.
-    **members
-        The members through which an engine gets the key.
+    address_bits : Width of the byte address of `write`, 6 to 32.
+    **members : Those through which an engine gets the key.
 
     Members
     -------
-    write : In(write_port(address_bits))
-        The writes to the core's registers. A commit holds from the cycle after its `accepting`.
-    clear : In(1)
-        Drops what is staged and lowers `error`. The committed key stays.
-    loaded : Out(1)
-        High once a key has been committed.
-    error : Out(1)
-        High once a write has been refused.
+    write : In(write_port(address_bits)). A commit holds from the cycle after its `accepting`.
+    clear : In(1). Drops what is staged and lowers `error`. The committed key stays.
+    loaded, error : Out(1). High once a key has been committed, and once one has been refused.
     """
 
     def __init__(self, address_bits: int, **members: wiring.Member) -> None:
-        super().__init__(
-            {
-                "write": In(write_port(address_bits)),
-                "clear": In(1),
-                "loaded": Out(1),
-                "error": Out(1),
-            }
-            | members
-        )
+        require_range(6, 32, address_bits=address_bits)
+        status = {"clear": In(1), "loaded": Out(1), "error": Out(1)}
+        super().__init__({"write": In(write_port(address_bits))} | status | members)

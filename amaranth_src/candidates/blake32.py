@@ -99,7 +99,7 @@ class Blake(Core):
     cycles = 2 + len(HALF_ROUNDS)
     closing_cycles = 1
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w = Wires(m, 32)
         chain, v, message = w.registers("h", 8), w.registers("v", 16), w.registers("m", 16)
         with m.If(self.take):

@@ -101,7 +101,7 @@ class BlueMidnightWish(Core):
     cycles = 1
     closing_cycles = 2
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w = Wires(m, 32)
         message, chain = w.registers("m", 16), w.registers("h", 16)
         after = compressed(w, message, chain)

@@ -47,7 +47,7 @@ class CubeHash(Core):
     cycles = ROUNDS // UNROLLED
     closing_cycles = OUTER_ROUNDS // UNROLLED
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w = Wires(m, 32)
         x = w.registers("x", 32)
         data = named(m, Mux(self.busy, 0, self.block.data), "data")

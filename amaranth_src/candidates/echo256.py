@@ -56,7 +56,7 @@ class Echo(Core):
 
     cycles = 1 + ROUNDS * ROUND_CYCLES
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w, b = Wires(m, 128), ByteWires(m)
         state, forwarded = w.registers("state", 16), w.registers("forwarded", 4)
         chain = [w(old ^ new, "chain") for old, new in zip(forwarded, row_sums(state), strict=True)]

@@ -96,7 +96,7 @@ class Fugue(Core):
     cycles = 2
     closing_cycles = BLANK_SUB_ROUNDS + len(FOLDS)
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w = Wires(m, 32)
 
         def either(condition: Value, chosen: Sequence[Any], others: Sequence[Any]) -> list[Any]:

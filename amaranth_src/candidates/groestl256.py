@@ -68,7 +68,7 @@ class Groestl(Core):
 
     cycles = closing_cycles = 2 + 2 * ROUNDS
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         b = ByteWires(m)
         state = Signal(BITS, reset_less=True)
         chain = Signal(BITS, reset_less=True)

@@ -121,7 +121,7 @@ class Hamsi(Core):
     cycles = 1
     closing_cycles = 2
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w = Wires(m, 32)
         state, chain = w.registers("state", 16), w.registers("chain", 8)
         first_half, second_half = self.count[0], self.count[1]

@@ -125,7 +125,7 @@ class Jh(Core):
 
     cycles = 2 + WHOLE_ROUNDS + 2
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w, narrow = Wires(m, ELEMENTS), Wires(m, CONSTANT_ELEMENTS)
         state, message = w.registers("state", 4), w.registers("message", 2)
         constant = narrow.registers("constant", 4)

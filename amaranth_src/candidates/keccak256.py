@@ -46,7 +46,7 @@ class Keccak(Core):
 
     cycles = 1 + ROUNDS
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w = Wires(m, LANE_BITS)
         lanes = w.registers("lane", 25)
         after = round_without_iota(m, platform, lanes, share_columns=True)

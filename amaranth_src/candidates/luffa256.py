@@ -94,7 +94,7 @@ class Luffa(Core):
 
     cycles = closing_cycles = 1 + STEPS
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w = Wires(m, 32)
         lanes = [w.registers(f"lane_{number}", 8) for number in range(len(SEEDS))]
         generators = [w.registers(f"generator_{number}", 2) for number in range(len(SEEDS))]

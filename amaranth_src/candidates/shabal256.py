@@ -81,7 +81,7 @@ class Shabal(Core):
     cycles = 1 + STEPS + 1
     closing_cycles = REPEATS * cycles
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w = Wires(m, 32)
         state = State(*map(w.registers, State._fields, (12, 16, 16, 16)))
         number = Signal(64, reset_less=True)

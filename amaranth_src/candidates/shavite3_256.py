@@ -82,7 +82,7 @@ class Shavite(Core):
 
     cycles = 1 + STEPS
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w, b, both = Wires(m, 128), ByteWires(m), Wires(m, 256)
         left, right, inner = w.registers("branch", 3)
         keys = w.registers("key", 4)

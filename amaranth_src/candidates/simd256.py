@@ -128,7 +128,7 @@ class Simd(Core):
     cycles = STEPS
     closing_cycles = 1 + ntt.TURNS
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w = Wires(m, 32)
         state, chain, message = (w.registers(name, 16) for name in ("state", "chain", "message"))
         with m.If(~self.busy):

@@ -1,11 +1,10 @@
 """An adder with the XOR in front of it folded into the carry chain's own LUTs."""
 
-from typing import Any
-
 from amaranth import Cat, Const, Instance, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from .arguments import require_range
 from .family import Primitives
 from .lut import truth_table
 
@@ -15,9 +14,18 @@ XILINX_CELL_BITS = {"xc7": 4, "xcup": 8}
 class XorAdder(wiring.Component):
     """`sum = a + (b ^ c if enable else 0) + carry_in`, combinationally.
 
-    `c`, `enable` and `carry_in` exist only where asked for, and `carry_out` adds a bit to `sum`.
-    A `tuned` adder is built from the platform's carry cells, at one LUT for each bit; synthesis
-    would spend a second LUT, and its delay, on the XOR.
+    Parameters
+    ----------
+    width : Bits of the operands, 1 or more.
+    tuned : Whether to use the platform's carry cells, at one LUT for each bit. Synthesis would
+        spend a second LUT, and its delay, on the XOR.
+    xor, gated, carry_in : Whether the members `c`, `enable` and `carry_in` exist.
+
+    Members
+    -------
+    a, b, c : In(width).
+    enable, carry_in : In(1).
+    sum : Out(width + carry_out).
     """
 
     def __init__(
@@ -30,18 +38,15 @@ class XorAdder(wiring.Component):
         carry_in: bool = False,
         carry_out: bool = False,
     ) -> None:
+        require_range(1, width=width)
         self._tuned = tuned
-        optional = {
-            "c": (xor, width),
-            "enable": (gated, 1),
-            "carry_in": (carry_in, 1),
-        }
+        optional = {"c": (xor, width), "enable": (gated, 1), "carry_in": (carry_in, 1)}
         super().__init__(
             {"a": In(width), "b": In(width), "sum": Out(width + carry_out)}
             | {name: In(bits) for name, (wanted, bits) in optional.items() if wanted}
         )
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         c, enable, carry_in = (getattr(self, name, None) for name in ("c", "enable", "carry_in"))
         family = Primitives.of(platform).carry if self._tuned else None
@@ -63,7 +68,8 @@ class XorAdder(wiring.Component):
         return m
 
 
-def _ecp5_chain(m: Module, adder: XorAdder, c: Any, enable: Any, carry_in: Any) -> Value:
+def _ecp5_chain(m: Module, adder: XorAdder, *optional: Value | None) -> Value:
+    c, enable, carry_in = optional
     # Each half of a CCU2C propagates the carry where its LUT4 gives 1, and otherwise generates
     # what that LUT gives with C and D low: here A. Unused pins are tied high, which needs no route.
     high = Const(1)
@@ -97,24 +103,24 @@ def _ecp5_chain(m: Module, adder: XorAdder, c: Any, enable: Any, carry_in: Any) 
     return Cat(sums[carry_in is not None :])
 
 
-def _xilinx_chain(m: Module, a: Value, addend: Value, carry_in: Any, cell_bits: int) -> Value:
-    # The select input is one LUT of all four operands, and the generate input is `a` itself.
-    cells = -(-len(a) // cell_bits)
+def _xilinx_chain(m: Module, a: Value, addend: Value, carry_in: Value | None, bits: int) -> Value:
+    # A cell adds `bits`. Its select input is one LUT of all four operands, and it generates `a`.
+    cells = -(-len(a) // bits)
     generate, select, sums, carries = (
-        Signal(cells * cell_bits, name=name) for name in ("generate", "select", "sums", "carries")
+        Signal(cells * bits, name=name) for name in ("generate", "select", "sums", "carries")
     )
     m.d.comb += [generate.eq(a), select.eq(a ^ addend)]
     low = Const(0)
     first = low if carry_in is None else carry_in
     for cell in range(cells):
-        part = slice(cell * cell_bits, (cell + 1) * cell_bits)
+        part = slice(cell * bits, (cell + 1) * bits)
         chained = carries[part.start - 1] if cell else None
-        if cell_bits == 4:  # CI takes only another cell's carry; fabric comes in on CYINIT
+        if bits == 4:  # CI takes only another cell's carry; fabric comes in on CYINIT
             carry = {"i_CI": chained if cell else low, "i_CYINIT": low if cell else first}
         else:
             carry = {"i_CI": chained if cell else first, "i_CI_TOP": low}
         m.submodules[f"cell_{cell}"] = Instance(
-            f"CARRY{cell_bits}",
+            f"CARRY{bits}",
             i_DI=generate[part],
             i_S=select[part],
             o_O=sums[part],

@@ -1,11 +1,10 @@
-"""Back-pressure for a datapath that cannot stop."""
+"""An output queue that gives back-pressure to a datapath that cannot stop."""
 
-from typing import Any
-
-from amaranth import Cat, Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from .arguments import require_range
 from .ram import LutRam
 from .registers import delayed
 
@@ -16,12 +15,21 @@ LATE_RESERVATIONS = 2
 class DigestQueue(wiring.Component):
     """A queue whose places are reserved in advance, so that a write never has to wait.
 
-    Pulse `reserve`, only while there is `room`, for each digest that will come. A digest arrives
-    on `arrival` in `parts`, each with its own bit of `write`; the id counts with the last. Up to
-    `in_flight` reservations can be open without `room` falling.
+    Parameters
+    ----------
+    in_flight : Reservations that can be open without `room` falling, 1 or more.
+    parts : Pieces in which a digest arrives, 1 or 2.
+
+    Members
+    -------
+    reserve, room : In(1) and Out(1). Pulse `reserve`, only with `room`, for each digest to come.
+    arrival, write : In(layout) and In(parts). Each bit stores one piece; the last has the id.
+    digests : Out, a stream of `layout`. A digest is offered in the cycle after its last piece.
     """
 
     def __init__(self, layout: data.StructLayout, *, in_flight: int, parts: int = 1) -> None:
+        require_range(1, in_flight=in_flight)
+        require_range(1, 2, parts=parts)
         self._address_bits = _address_bits(in_flight)
         super().__init__(
             {
@@ -33,7 +41,7 @@ class DigestQueue(wiring.Component):
             }
         )
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         places = 2**self._address_bits
         pop = Signal()
@@ -48,13 +56,9 @@ class DigestQueue(wiring.Component):
             tail = Signal.like(head, name=f"tail_{part}")
             with m.If(self.write[part]):
                 m.d.sync += tail.eq(_successor(tail))
-            m.d.comb += [
-                ram.write.eq(self.write[part]),
-                ram.write_address.eq(tail),
-                ram.write_data.eq(value),
-                ram.read_address.eq(head),
-            ]
-            columns.append(ram.read_data)
+            ram.write_if(m, self.write[part], tail, value)
+            m.d.comb += ram.read.addr.eq(head)
+            columns.append(ram.read.data)
         m.d.comb += self.digests.payload.eq(Cat(columns))
 
         push = self.write[-1]
@@ -73,8 +77,8 @@ class DigestQueue(wiring.Component):
         return m
 
 
-def digest_parts(digest: Any, parts: int) -> list[Any]:
-    """Cut a digest into the columns that are written at different times; the last has the id."""
+def digest_parts(digest: data.View, parts: int) -> list[Value]:
+    """The pieces of a digest that are written at different times; the last has the id."""
     bits = len(digest.data) // parts
     flat = digest.as_value()
     return [flat[part * bits :][: bits if part < parts - 1 else None] for part in range(parts)]
@@ -84,11 +88,11 @@ def _address_bits(in_flight: int) -> int:
     return max(4, (in_flight + LATE_RESERVATIONS).bit_length())  # LUT RAM is 16 deep anyway
 
 
-def _successor(count: Signal) -> Any:
+def _successor(count: Value) -> Value:
     # Spelt as gates: for a few bits they are smaller and faster than a carry chain.
     return count ^ Cat(count[:bit].all() for bit in range(len(count)))
 
 
-def _count(m: Module, count: Signal, *, up: Any, down: Any) -> None:
+def _count(m: Module, count: Signal, *, up: Value, down: Value) -> None:
     with m.If(up != down):
         m.d.sync += count.eq(Mux(up, _successor(count), ~_successor(~count)))

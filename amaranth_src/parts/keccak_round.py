@@ -6,23 +6,19 @@ from typing import Any
 from amaranth import Module, Value
 
 from .keccak import ROTATIONS, moved
-from .lut import lut_level
+from .lut import lut_level, parity
 from .registers import named
 
 
-def _parity(a: Any, b: Any, c: Any, d: Any) -> Any:
-    return a ^ b ^ c ^ d
-
-
 def round_without_iota(
-    m: Module, platform: Any, lanes: Sequence[Value], *, share_columns: bool = False
+    m: Module, platform: object, lanes: Sequence[Value], *, share_columns: bool = False
 ) -> list[Value]:
     """Theta, rho, pi and chi on the lanes `x + 5 * y`, in three levels of four-input LUTs.
 
     `share_columns` adds up the columns first, so that five lanes can share those gates in an ASIC.
     """
     # Theta adds ten bits to each: four of either column, and the two that remain.
-    fours = [named(m, _parity(*lanes[x:20:5]), f"four_{x}") for x in range(5)]
+    fours = [named(m, parity(*lanes[x:20:5]), f"four_{x}") for x in range(5)]
     mixed = {}
     for x in range(5):
         left, right = (x - 1) % 5, (x + 1) % 5
@@ -31,7 +27,7 @@ def round_without_iota(
         for y in range(5):
             own = lanes[x + 5 * y]
             terms = (*columns, own) if share_columns else (own, *columns)
-            lane = lut_level(m, platform, _parity, *terms, name=f"theta_{x}{y}")
+            lane = lut_level(m, platform, parity, *terms, name=f"theta_{x}{y}")
             mixed[moved(x, y)] = lane.rotate_left(ROTATIONS[x, y])
     return chi(mixed)
 

@@ -1,7 +1,8 @@
 """Logic whose LUTs synthesis must leave as they are."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import reduce
+from operator import xor
 
 from amaranth import Cat, Const, Instance, Module, Signal, Value
 
@@ -12,14 +13,14 @@ LUT_INPUTS = 4
 SLICE_MUXES = {1: ("PFUMX", "i_C0", "i_BLUT", "i_ALUT"), 2: ("L6MUX21", "i_SD", "i_D0", "i_D1")}
 
 
-def truth_table(function: Callable[..., Any], inputs: int = LUT_INPUTS) -> int:
+def truth_table(function: Callable[..., int], inputs: int = LUT_INPUTS) -> int:
     """A LUT's contents, the first argument on its first pin."""
     rows = range(2**LUT_INPUTS)
     return sum((function(*(row >> pin & 1 for pin in range(inputs))) & 1) << row for row in rows)
 
 
 def lut_level(
-    m: Module, platform: Any, function: Callable[..., Any], *words: Value, name: str
+    m: Module, platform: object, function: Callable[..., Value], *words: Value, name: str
 ) -> Signal:
     """A bitwise `function` of up to four words: LUT4 cells on ECP5, and elsewhere as written.
 
@@ -38,12 +39,18 @@ def lut_level(
     return result
 
 
-def choose(select: Any, if_low: Any, if_high: Any) -> Any:
+def choose(select: Value, if_low: Value, if_high: Value) -> Value:
     """A multiplexer for each bit."""
     return ~select & if_low | select & if_high
 
 
-def mux_tree(m: Module, platform: Any, select: Value, words: Sequence[Value], *, name: str) -> Any:
+def parity(*words: Value) -> Value:
+    return reduce(xor, words)
+
+
+def mux_tree(
+    m: Module, platform: object, select: Value, words: Sequence[Value], *, name: str
+) -> Value:
     """`words[select]`. On ECP5, a LUT for every two words, and the slices' own multiplexers."""
     for level, bit in enumerate(select):
         cell = SLICE_MUXES.get(level) if Primitives.of(platform).carry == "ecp5" else None

@@ -1,18 +1,17 @@
-"""A reset that replaces the domain's."""
+"""A reset that takes the place of the clock domain's own."""
 
-from typing import Any
-
-from amaranth import ResetInserter
+from amaranth import ClockDomain, ClockSignal, DomainRenamer, Module, ResetInserter, Signal
 
 
-class ResetReplacer(ResetInserter):
-    """Like `ResetInserter`, but the domain's own reset no longer applies.
+def with_own_reset(m: Module, platform: object, inner: Module, reset: Signal) -> object:
+    """`inner`, as a submodule for `m` that `reset` resets. It must follow every reset of `sync`.
 
-    ORing the two would put a LUT between two nets that each cross the whole core, and that was
-    the slowest path of the fastest cores. A second domain would race in Amaranth's simulator.
+    ORing the two resets would put a LUT between two nets that each cross the whole core, so `inner`
+    gets a domain of its own. Amaranth's simulator, which has no platform, gets the OR, because
+    there a second domain on one clock would race with the first.
     """
-
-    def _insert_control(self, fragment: Any, domain: str, lhs_masks: Any) -> None:
-        super()._insert_control(fragment, domain, lhs_masks)
-        for signal, _, _ in lhs_masks.chunks():
-            signal._reset_less = True
+    if platform is None:
+        return ResetInserter(reset)(inner)
+    m.domains.inner = domain = ClockDomain("inner", local=True)
+    m.d.comb += [domain.clk.eq(ClockSignal()), domain.rst.eq(reset)]
+    return DomainRenamer("inner")(inner)

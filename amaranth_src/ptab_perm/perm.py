@@ -1,13 +1,12 @@
 """Perm: reorders the subwords of its input."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from amaranth import Array, Cat, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..parts.lut import lut_level
+from ..parts.lut import choose, lut_level
 from ..parts.registers import delayed, named
 from ..parts.table import looked_up
 from .permutations import check, control_bits, control_word, stage_distances
@@ -61,7 +60,7 @@ class Perm(wiring.Component):
             members["halves"] = In(4)
         super().__init__(members)
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         source = self.source
         if self._pre_muxes:
@@ -76,7 +75,7 @@ class Perm(wiring.Component):
                 m.d.comb += self.result.eq(Cat(items[item] for item in check(self.items, group)))
         return m
 
-    def _network(self, m: Module, platform: Any, items: list[Value]) -> list[Value]:
+    def _network(self, m: Module, platform: object, items: list[Value]) -> list[Value]:
         switches = iter(self._control(m))
         for stage, distance in enumerate(self._distances):
             crossed = {low: next(switches) for low in range(self.items) if not low & distance}
@@ -84,7 +83,7 @@ class Perm(wiring.Component):
                 lut_level(
                     m,
                     platform,
-                    _switch,
+                    choose,
                     crossed[item & ~distance].replicate(self._subword_bits),
                     items[item],
                     items[item ^ distance],
@@ -127,7 +126,3 @@ def load_after_reset(m: Module, contents: Sequence[tuple[Perm, Sequence[Sequence
             perm.load_bits.eq(Cat(looked_up(word, count, 1) for word in words)),
         ]
     return loaded
-
-
-def _switch(crossed: Any, own: Any, other: Any) -> Any:
-    return own & ~crossed | other & crossed

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from functools import reduce
 from operator import add, or_, xor
-from typing import Any
 
 from amaranth import Array, Cat, Module, Value
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..parts.lut import LUT_INPUTS, lut_level
+from ..parts.lut import LUT_INPUTS, lut_level, parity
 from ..parts.registers import delayed
 
 COMBINERS = {"xor": xor, "or": or_, "add": add}
@@ -67,7 +66,7 @@ class Ptab(wiring.Component):
                 members[name] = In((len(choices) - 1).bit_length())
         super().__init__(members)
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         found = self._look_up(m)
         combiner = delayed(m, self.combiner, name="combiner") if self._combiners[1:] else 0
@@ -106,17 +105,15 @@ class Ptab(wiring.Component):
         return found
 
 
-def _shortened(m: Module, platform: Any, name: str, run: list[Value], output: int) -> list[Value]:
+def _shortened(
+    m: Module, platform: object, name: str, run: list[Value], output: int
+) -> list[Value]:
     """XORs of four entries as one LUT each, which synthesis would merge into far larger ones."""
     if name != "xor":
         return run
     return [
-        lut_level(m, platform, _parity, *four, name=f"parity_{output}_{start}")
+        lut_level(m, platform, parity, *four, name=f"parity_{output}_{start}")
         if len(four := run[start : start + LUT_INPUTS]) == LUT_INPUTS
-        else reduce(xor, four)
+        else parity(*four)
         for start in range(0, len(run), LUT_INPUTS)
     ]
-
-
-def _parity(*words: Any) -> Any:
-    return reduce(xor, words)

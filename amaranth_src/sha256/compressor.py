@@ -5,16 +5,14 @@ in advance, and to recover T1 as the new e less d, so that each loop has one car
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
-from amaranth import Cat, Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..parts.lut import lut_level
-from ..parts.registers import delayed
+from ..parts.registers import delayed, shift_register
 from ..parts.sha2 import INITIAL_HASH, WORD_BITS
-from ..parts.shift_register import shift_register
 from ..parts.table import looked_up
 from .words import added, register
 
@@ -27,15 +25,15 @@ LAG = 2
 TURN = data.StructLayout({"active": 1, "phase": 2, "adds": 1, "restarts": 1, "emits": 1})
 
 
-def _sigma(x: Any, y: Any, z: Any, enable: Any) -> Any:
+def _sigma(x: Value, y: Value, z: Value, enable: Value) -> Value:
     return (x ^ y ^ z) & enable
 
 
-def _choose(x: Any, y: Any, z: Any) -> Any:
+def _choose(x: Value, y: Value, z: Value) -> Value:
     return x & y | ~x & z
 
 
-def _majority(x: Any, y: Any, z: Any) -> Any:
+def _majority(x: Value, y: Value, z: Value) -> Value:
     return x & y | x & z | y & z
 
 
@@ -50,7 +48,7 @@ class Chain(wiring.Component):
         self,
         initial: Sequence[int],
         rotations: tuple[int, int, int],
-        mix: Callable[[Any, Any, Any], Any],
+        mix: Callable[[Value, Value, Value], Value],
         *,
         tuned: bool,
     ) -> None:
@@ -68,7 +66,7 @@ class Chain(wiring.Component):
             }
         )
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         x, y, z = (register(name) for name in "xyz")
         early = self.turn
@@ -115,7 +113,7 @@ class Chain(wiring.Component):
             m.d.sync += x.eq(self._initial[0])
         return m
 
-    def _partial_sum(self, x: Any, y: Any, z: Any, addend: Any) -> Any:
+    def _partial_sum(self, x: Value, y: Value, z: Value, addend: Value) -> Value:
         return self._mix(x, y, z) ^ addend
 
 
@@ -137,7 +135,7 @@ class Compressor(wiring.Component):
             }
         )
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.a = a = Chain(INITIAL_HASH[:4], (2, 13, 22), _majority, tuned=self._tuned)
         m.submodules.e = e = Chain(INITIAL_HASH[4:], (6, 11, 25), _choose, tuned=self._tuned)

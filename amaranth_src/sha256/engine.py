@@ -1,7 +1,5 @@
 """The SHA-256 engine: its block store and the control of its datapath."""
 
-from typing import Any
-
 from amaranth import Cat, Module, Signal
 
 from ..blocks.engine import BlockEngine
@@ -20,7 +18,7 @@ class Sha256(BlockEngine):
     is taken, a finished digest waits as the intermediate hash.
     """
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         tuned = self.variant.adder == "tuned"
         loader = self.load_blocks(m)
@@ -32,15 +30,13 @@ class Sha256(BlockEngine):
         count = Signal(range(ROUNDS))
         running = Signal()
         turn = Signal(TURN)
+        store.write_if(m, loader.write, loader.index, byte_swapped(loader.word))
         m.d.comb += [
-            store.write.eq(loader.write),
-            store.write_address.eq(loader.index),
-            store.write_data.eq(byte_swapped(loader.word)),
-            store.read_address.eq(count),
+            store.read.addr.eq(count),
             block.ready.eq(delayed(m, count == loader.block_words - 1, name="read", reset=True)),
             scheduler.round.eq(count),
             scheduler.running.eq(running),
-            scheduler.word.eq(store.read_data),
+            scheduler.word.eq(store.read.data),
             compressor.turn.eq(turn),
             compressor.scheduled.eq(scheduler.scheduled),
             self.digests.payload.data.eq(Cat(byte_swapped(word) for word in compressor.digest)),

@@ -1,14 +1,11 @@
 """The message schedule."""
 
-from typing import Any
-
 from amaranth import Module, Mux
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..parts.registers import delayed
+from ..parts.registers import delayed, shift_register
 from ..parts.sha2 import ROUND_CONSTANTS, ROUNDS, WORD_BITS
-from ..parts.shift_register import shift_register
 from ..parts.table import looked_up
 from .words import added, register
 
@@ -31,7 +28,7 @@ class Scheduler(wiring.Component):
             }
         )
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         newest = register("newest")
         w = [newest, *shift_register(m, newest, 13, "w")]

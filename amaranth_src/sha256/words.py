@@ -1,7 +1,5 @@
 """Registers and adders of one word."""
 
-from typing import Any
-
 from amaranth import Module, Signal, Value
 
 from ..parts.adder import XorAdder
@@ -12,7 +10,7 @@ def register(name: str) -> Signal:
     return Signal(WORD_BITS, name=name, reset_less=True)
 
 
-def added(m: Module, name: str, *, tuned: bool, **operands: Any) -> Value:
+def added(m: Module, name: str, *, tuned: bool, **operands: Value) -> Value:
     """The sum of an `XorAdder` that has the given inputs."""
     m.submodules[name] = adder = XorAdder(
         WORD_BITS, tuned=tuned, xor="c" in operands, gated="enable" in operands

@@ -1,14 +1,11 @@
 """The SHA-3 engine: a sponge round one state register."""
 
-from typing import Any
-
 from amaranth import Cat, Module, Mux, Signal
 
 from ..blocks.engine import BlockEngine
 from ..parts.keccak import LANE_BITS, ROUND_CONSTANTS, ROUNDS, STATE_BITS
 from ..parts.keccak_round import round_without_iota
-from ..parts.registers import delayed, named
-from ..parts.shift_register import shift_register
+from ..parts.registers import delayed, named, shift_register
 from ..parts.table import looked_up
 
 LEAD = 2
@@ -22,7 +19,7 @@ class Sha3(BlockEngine):
     two cycles ahead of the state, so that the signals that reach every bit come from registers.
     """
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         loader = self.load_blocks(m)
         block = loader.block

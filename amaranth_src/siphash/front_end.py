@@ -68,14 +68,9 @@ class FrontEnd(wiring.Component):
         m.submodules.buffer = buffer = BlockRam(len(_buffered(word)), self._address_bits)
         m.submodules.starts = starts = LutRam(len(head) + traits.id_bits, WAITING_BITS)
         m.submodules.keys = keys = LutRam(traits.key_bits, WAITING_BITS)
-        m.d.comb += [
-            buffer.write.eq(writing),
-            buffer.write_address.eq(head),
-            buffer.write_data.eq(_buffered(word)),
-        ]
-        for ram, value in ((starts, Cat(head, word.id)), (keys, word.key)):
-            m.d.comb += [ram.write.eq(first), ram.write_address.eq(arrived)]
-            m.d.comb += ram.write_data.eq(value)
+        buffer.write_if(m, writing, head, _buffered(word))
+        starts.write_if(m, first, arrived, Cat(head, word.id))
+        keys.write_if(m, first, arrived, word.key)
         with m.If(writing):
             m.d.sync += head.eq(head + 1)
         with m.If(first):
@@ -103,12 +98,12 @@ class FrontEnd(wiring.Component):
         written = reading.active & (reading.position != head)
         offered = delayed(m, written, lead, name="offered", reset=True)
         m.d.comb += [
-            buffer.read_address.eq(reading.position),
-            keys.read_address.eq(started),
-            starts.read_address.eq(assigned),
+            buffer.read.addr.eq(reading.position),
+            keys.read.addr.eq(started),
+            starts.read.addr.eq(assigned),
             self.lane.take.eq(offered & self.lane.ready),
-            _buffered(self.lane.word).eq(buffer.read_data),
-            self.lane.word.key.eq(keys.read_data),
+            _buffered(self.lane.word).eq(buffer.read.data),
+            self.lane.word.key.eq(keys.read.data),
             self.lane.word.id.eq(Cat(cursor.id, cursor.number)),
         ]
 
@@ -130,7 +125,7 @@ class FrontEnd(wiring.Component):
             m.d.comb += [
                 after.active.eq(assign),
                 after.new.eq(assign),
-                Cat(after.position, after.id).eq(starts.read_data),
+                Cat(after.position, after.id).eq(starts.read.data),
                 after.number.eq(assigned),
             ]
 

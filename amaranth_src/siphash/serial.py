@@ -1,12 +1,11 @@
 """The `serial` architecture: the state in shift registers, past adders narrower than a word."""
 
 from functools import partial
-from typing import Any
 
-from amaranth import Cat, Const, Module, Mux, Signal
+from amaranth import Cat, Const, Module, Mux, Signal, Value
 
 from ..algorithm import VariantLike
-from ..parts.lut import choose, lut_level, mux_tree
+from ..parts.lut import choose, lut_level, mux_tree, parity
 from ..parts.registers import delayed, named
 from ..streams import Engine
 from .model import SipHash
@@ -14,16 +13,23 @@ from .sequencer import Sequencer
 
 
 class Serial(Engine):
-    """A half round is one pass of the state, in `depth / 2` slices, least significant first.
+    """An engine whose state rotates past two narrow adders, once for each half round.
 
-    A word takes `c * depth` cycles and each digest word `d * depth`. The first pass of a step ends
-    the last step's rounds, and on the way in XORs the next word or replaces the state by the key.
+    Such a pass takes `depth / 2` cycles, one for each slice, least significant first. A step is the
+    passes for one message word, `c * depth` cycles, or for one digest word, `d * depth`. A step's
+    first pass ends the last step's rounds, and XORs the next word in or loads the key.
 
     Its LUTs are spelled out. With no long carry chain to set the clock, ABC would spend up to a
     third more on them, and another amount in each netlist.
+
+    Parameters
+    ----------
+    variant : Its `depth` is 8, 16 or 32.
     """
 
     def __init__(self, variant: VariantLike, model: SipHash) -> None:
+        if variant.depth not in (8, 16, 32):
+            raise ValueError(f"depth must be 8, 16 or 32, not {variant.depth!r}")
         super().__init__(variant.traits)
         self._model = model
         self._slices = variant.depth // 2
@@ -34,14 +40,14 @@ class Serial(Engine):
         self._second_half = Signal(name="second_half")
         self._slice = Signal(range(self._slices), name="slice")
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         model = self._model
         m.submodules.sequencer = sequencer = Sequencer(
             model, self.words.payload.shape(), final_steps=1
         )
         progress, step = sequencer.progress, sequencer.step
-        # Its answer is used only when `unblocked`, so it need not wait for that.
+        # The sequencer's outputs are used only when `unblocked`, so its input can ignore that.
         sequencer.offer(m, self.words.payload, self.words.valid & ~progress.busy)
         running = Signal.like(step)
         word = Signal.like(sequencer.absorbed, reset_less=True)
@@ -93,9 +99,12 @@ class Serial(Engine):
         return m
 
     def _state(
-        self, m: Module, platform: Any, load: Any, mark: Any, key: Any, word: Any
-    ) -> tuple[Any, ...]:
-        """Builds the state; gives this cycle's slice of the sums and of the new v1 and v3."""
+        self, m: Module, platform: object, load: Value, mark: Value, key: Value, word: Value
+    ) -> tuple[Value, ...]:
+        """Builds the state. Gives this cycle's slice of the two sums and of the new v1 and v3.
+
+        `a` to `d` are v0 to v3, but `a` and `c` trade places in each half round.
+        """
         model, bits, half = self._model, self._bits, self._model.word_bits // 2
         a, b, c, d, previous = (
             Signal(model.word_bits, name=name, reset_less=True)
@@ -112,8 +121,8 @@ class Serial(Engine):
         new_d = level(_choose_and_xor, second_half, *self._rotated(m, d, by_d), t, name="new_d")
 
         k0, k1, absorbed = (
-            mux_tree(m, platform, self._slice, self._slices_of(still), name=f"{name}_slice")
-            for name, still in (("k0", key[: 2 * half]), ("k1", key[2 * half :]), ("word", word))
+            mux_tree(m, platform, self._slice, self._slices_of(whole), name=f"{name}_slice")
+            for name, whole in (("k0", key[: 2 * half]), ("k1", key[2 * half :]), ("word", word))
         )
         to_a, to_b, to_c, to_d = self._constants(load, mark)
         to_d = level(_xor_if, first_pass, absorbed, to_d, name="to_d")
@@ -129,14 +138,14 @@ class Serial(Engine):
                 b.eq(Cat(b[bits:], into_b)),
                 d.eq(Cat(d[bits:], into_d)),
             ]
-            # The sum's upper half overtakes its lower half, which is the rotation of v0 and v2.
+            # The upper half of the sum enters ahead of the lower, which rotates it by half a word.
             with m.If(self._slice[-1] & ~load):
                 m.d.sync += c[:half].eq(Cat(c[bits:half], into_c))
             with m.Else():
                 m.d.sync += c.eq(Cat(c[bits:], into_c))
         return s, t, new_b, new_d
 
-    def _constants(self, load: Any, mark: Any) -> list[Any]:
+    def _constants(self, load: Value, mark: Value) -> list[Value]:
         """This cycle's slice of what each word is XORed with: its initial value, or its marks."""
         model = self._model
         to_b, to_c = Const(0, self._bits), Const(0, self._bits)
@@ -149,7 +158,7 @@ class Serial(Engine):
             for initial, marks in zip(model.initial, (0, to_b, to_c, 0), strict=True)
         ]
 
-    def _collect(self, m: Module, platform: Any, emit: Any, *slices: Any) -> Any:
+    def _collect(self, m: Module, platform: object, emit: Value, *slices: Value) -> Value:
         """Gathers the digest, and gives it from the cycle after its last slice.
 
         Until then these registers hold slices of the state, so they must not drive the port. A
@@ -164,7 +173,7 @@ class Serial(Engine):
                 shifted = Cat(word[bits:], new_b ^ new_d)
             else:
                 # `s` belongs to the other half of the word, so each half is filled twice.
-                rest = lut_level(m, platform, _xor, t, new_b, new_d, name=f"rest_{index}")
+                rest = lut_level(m, platform, parity, t, new_b, new_d, name=f"rest_{index}")
                 low, high = word[:half], word[half:]
                 shifted = Cat(
                     Cat(low[bits:], Mux(self._slice[-1], low[:bits] ^ s, rest)),
@@ -175,48 +184,44 @@ class Serial(Engine):
             words.append(word)
         return Cat(words)
 
-    def _sum(self, m: Module, x: Signal, y: Signal, name: str) -> Any:
+    def _sum(self, m: Module, x: Signal, y: Signal, name: str) -> Value:
         carry = Signal(name=f"{name}_carry")
         total = named(m, Cat(carry, x[: self._bits]) + Cat(carry, y[: self._bits]), name)
         m.d.sync += carry.eq(total[-1] & self._active & ~self._slice.all())
         return total[1:-1]
 
-    def _rotated(self, m: Module, word: Signal, amounts: tuple[int, ...]) -> Any:
+    def _rotated(self, m: Module, word: Signal, amounts: tuple[int, ...]) -> Value:
         """This cycle's slice of `word` as it stood before the pass, rotated for each half."""
         # Bits that wrap round are still at the top; the others may have been shifted out.
-        gone = Signal(max(amounts), name=f"{word.name}_gone", reset_less=True)
-        track = Cat(gone, word)
-        m.d.sync += gone.eq(track[self._bits :])
+        shifted_out = Signal(max(amounts), name=f"{word.name}_shifted_out", reset_less=True)
+        history = Cat(shifted_out, word)
+        m.d.sync += shifted_out.eq(history[self._bits :])
         return [
             Cat(
                 Mux(
                     self._slice.matches(*range(min(-((bit - by) // self._bits), self._slices))),
                     word[(bit - by) % len(word)],
-                    track[len(gone) + bit - by],
+                    history[len(shifted_out) + bit - by],
                 )
                 for bit in range(self._bits)
             )
             for by in amounts
         ]
 
-    def _slices_of(self, word: Any) -> list[Any]:
+    def _slices_of(self, word: Value) -> list[Value]:
         return [word.word_select(index, self._bits) for index in range(self._slices)]
 
-    def _constant(self, value: int) -> Any:
-        """This cycle's slice of it."""
+    def _constant(self, value: int) -> Value:
+        """This cycle's slice of `value`."""
         slices = self._slices_of(Const(value, self._model.word_bits))
         for select in self._slice:
             slices = [Mux(select, *pair) for pair in zip(slices[1::2], slices[::2], strict=True)]
         return slices[0]
 
 
-def _choose_and_xor(select: Any, if_low: Any, if_high: Any, other: Any) -> Any:
+def _choose_and_xor(select: Value, if_low: Value, if_high: Value, other: Value) -> Value:
     return choose(select, if_low, if_high) ^ other
 
 
-def _xor(x: Any, y: Any, z: Any) -> Any:
-    return x ^ y ^ z
-
-
-def _xor_if(select: Any, value: Any, other: Any) -> Any:
+def _xor_if(select: Value, value: Value, other: Value) -> Value:
     return select & value ^ other

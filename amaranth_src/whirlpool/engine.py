@@ -5,8 +5,7 @@ from typing import Any
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 
 from ..blocks.engine import BlockEngine
-from ..parts.registers import delayed, named
-from ..parts.shift_register import shift_register
+from ..parts.registers import delayed, named, shift_register
 from ..parts.table import looked_up
 from ..ptab_perm.perm import Perm, load_after_reset
 from ..ptab_perm.permutations import check
@@ -29,7 +28,7 @@ class WhirlpoolEngine(BlockEngine):
     The control runs two cycles ahead, so that the signals that reach every bit come from registers.
     """
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         loader = self.load_blocks(m)
         block = loader.block

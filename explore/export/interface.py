@@ -6,8 +6,8 @@ from amaranth.lib.wiring import In
 
 from amaranth_src import Variant
 from amaranth_src.bus import register_map
-from amaranth_src.bus.registers import axi_lite
-from amaranth_src.ports import core_ports, has_key_registers
+from amaranth_src.ports import has_key_registers
+from amaranth_src.top import core_signature
 
 #: Each interface's bus definition in Vivado, by the start of its ports' names.
 BUSES = {"s_axis": "axis", "m_axis": "axis", "s_axi": "aximm"}
@@ -42,10 +42,8 @@ class Register(NamedTuple):
 
 def ports_of(variant: Variant) -> list[Port]:
     """One core's ports, those of an interface together."""
-    ports = [Port(name, *port) for name, port in core_ports(variant).items()]
-    if variant.bus == "axi":
-        lite = axi_lite(register_map.address_bits(variant.traits))
-        ports += [Port(f"s_axi_{n}", m.flow == In, m.shape) for n, m in lite.members.items()]
+    members = core_signature(variant).members
+    ports = [Port(name, member.flow == In, member.shape) for name, member in members.items()]
     return sorted(ports, key=lambda port: [*BUSES, None].index(port.interface))
 
 

@@ -121,7 +121,7 @@ class Bundle:
 
 def _forms(variant: Variant, module: str, family: str) -> list[Form]:
     """The portable form, and after it the measured one if that differs."""
-    portable = rtlil.convert(variant.create())
+    portable = rtlil.convert(variant.create(), platform=Primitives())
     measured = rtlil.convert(variant.create(), platform=Primitives(carry=family, ram=family))
     forms = [Form(module, None, portable), Form(f"{module}_{family}", family, measured)]
     return forms[:1] if measured == portable else forms

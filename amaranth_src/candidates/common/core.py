@@ -1,7 +1,7 @@
 """The control that every candidate's core has."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from amaranth import Module, Mux, Signal, Value
 
@@ -44,10 +44,10 @@ class Core(Engine, ABC):
         self.closed = Signal()
 
     @abstractmethod
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         """Adds the algorithm to `m`, and gives the digest, its first byte in the low bits."""
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         m = Module()
         running = Signal()
         closing = Signal()

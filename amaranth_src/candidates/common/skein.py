@@ -99,7 +99,7 @@ class Skein(Core):
     cycles = 1 + PASSES
     closing_cycles = cycles + 1
 
-    def datapath(self, m: Module, platform: Any) -> Value:
+    def datapath(self, m: Module, platform: object) -> Value:
         w, cipher = Wires(m, 64), self.cipher
         message, v = w.registers("m", cipher.words), w.registers("v", cipher.words)
         key, tweak = w.registers("key", cipher.words + 1), w.registers("tweak", 2)

@@ -10,6 +10,7 @@ import pytest
 from amaranth_src import Variant
 from amaranth_src.bus.key_ram import KeyRam
 from amaranth_src.bus.key_register import KeyRegister
+from amaranth_src.parts.family import Primitives
 from flows import rtlil
 from flows.plan import FlowError
 from tests.support import break_line, yosys
@@ -79,9 +80,9 @@ IN_RAM = (
     """,
     {"key_store.expected": "progress", "key_store.reader__current": "{mode, page}"}
     | {
-        f"key_store.column_{column}.{port}": f"{wire}[{column}]"
+        f"key_store.column_{column}.write__{port}": f"{wire}[{column}]"
         for column in range(4)
-        for port, wire in (("write", "write"), ("write_address", "address"), ("write_data", "data"))
+        for port, wire in (("en", "write"), ("addr", "address"), ("data", "data"))
     },
 )
 
@@ -96,10 +97,13 @@ def prove(runner, name, *, search_cycles=0):
     method = f"-seq {search_cycles}" if search_cycles else "-tempinduct -maxsteps 8"
     return yosys(
         runner,
-        {"core.il": rtlil.convert(variant.create()), "proof.v": text.encode()},
+        {
+            "core.il": rtlil.convert(variant.create(), platform=Primitives()),
+            "proof.v": text.encode(),
+        },
         "read_rtlil core.il",
         *rtlil.FORGET_INITIAL_VALUES,
-        "blackbox top.core0.engine",  # it drives nothing that the proof looks at
+        "blackbox top.core0.hasher.engine",  # it drives nothing that the proof looks at
         "hierarchy -top top",
         "proc",
         "flatten -noscopeinfo",

@@ -119,10 +119,10 @@ def test_the_block_ram_is_wired_as_yosys_wires_it(runner, width, address_bits):
     ours, our_mode = block_pins(runner, BlockRam(width, address_bits), Primitives(ram="ecp5"))
     theirs, their_mode = block_pins(runner, BlockRam(width, address_bits), None)
     for pin, signal in theirs.items():
-        if isinstance(signal, tuple) and signal[0] != "write":
+        if isinstance(signal, tuple) and signal[0] != "write__en":
             assert ours[pin] == signal, pin
     # Yosys spreads the write strobe over the enables; ours gates the port and ties them high.
-    assert ours["CEA"] == ("write", 0)
-    assert all(ours[pin] == "1" for pin, s in theirs.items() if s == ("write", 0) and pin != "CEA")
+    assert ours["CEA"] == (enable := ("write__en", 0))
+    assert all(ours[pin] == "1" for pin, s in theirs.items() if s == enable and pin != "CEA")
     for name in ("DATA_WIDTH_A", "DATA_WIDTH_B"):
         assert int(our_mode[name], 2) == int(their_mode[name], 2)

@@ -184,8 +184,8 @@ def test_a_wrong_carry_cell_is_caught(monkeypatch, runner, family, edit):
             (
                 Serial,
                 "elaborate",
-                "with m.If(self.digests.ready):",
-                "m.d.sync += self.digests.payload.data.eq(digest)\n    with m.If(self.digests.ready):",
+                "return m",
+                "m.d.sync += self.digests.payload.data.eq(digest)\n    return m",
             ),
             "while it is idle",
         ),
