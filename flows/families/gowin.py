@@ -1,18 +1,55 @@
-"""Gowin. The PLL's limits and the delays in `gowin_timing` are those of the one listed part."""
+"""Gowin. The PLL's limits and the added delays are those of the one listed part."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from ..tool import Tool, yowasp
-from . import gowin_timing
 from .family import BITSTREAM, CONSTRAINTS, LAYOUT, Bitstream, Chip, Device, Family, Footprint, Pins
 from .pll import Pll, Setting
+from .sdf import Pin, TimingGraph
 
 PART = "GW1NR-LV9QN88PC6/I5"
 OPTIONS = ("--device", PART, "--vopt", "family=GW1N-9C")
 #: nextpnr picks no Gowin pins by itself. Pin 52 leads to the global clock network.
 HARNESS_PINS = {"clk": 52, "rst": 4, "serial_in": 18, "serial_out": 17}
 HARNESS_CST = "".join(f'IO_LOC "{port}" {pin};\n' for port, pin in HARNESS_PINS.items())
+
+#: Apicula's slowest delays for the GW1N-9C in grade C6/I5, in picoseconds.
+LUT_I3_PS = 626
+LUT_RAM_READ_PS, LUT_RAM_CLOCK_PS, BLOCK_RAM_CLOCK_PS = 281, 393, 3460
+RAM_SETUP_PS = 43
+LUT_RAM = re.compile(r"RAM16SDP[124]")
+BLOCK_RAM = re.compile(r"(SP|SDP|DP)(X9)?B?")
+
+
+class Timing(TimingGraph):
+    """nextpnr times neither the LUT that it puts before a lone flip-flop, nor many RAM pins."""
+
+    def time_output(self, pin: Pin, kind: str) -> None:
+        cell = pin.cell
+        if cell.endswith("_passthrough_lut$"):
+            self.arcs[pin] = {Pin(cell, "I3"): LUT_I3_PS}
+        elif LUT_RAM.fullmatch(kind):
+            # Each bit but the first takes its address through a LUT that is a cell of its own.
+            bit = re.sub(r"\D", "", pin.name)
+            self.arcs[pin] = {Pin(cell, "CLK"): LUT_RAM_CLOCK_PS}
+            for n in range(4):
+                self.arcs[pin][Pin(cell, f"RAD[{n}]")] = LUT_RAM_READ_PS
+                self.arcs[pin][Pin(f"{cell}_LUT{bit}", f"I{n}")] = LUT_RAM_READ_PS
+        elif BLOCK_RAM.fullmatch(kind) and pin not in self.arcs:
+            clock = "CLK" if kind.startswith("SP") else "CLKA" if "DOA" in pin.name else "CLKB"
+            self.arcs[pin] = {Pin(cell, clock): BLOCK_RAM_CLOCK_PS}
+
+    def time_input(self, pin: Pin, kind: str) -> bool:
+        if LUT_RAM.fullmatch(kind):
+            clock = "CLK"
+        elif BLOCK_RAM.fullmatch(kind) and re.fullmatch(r"(ADB|DI)\d+", pin.name):
+            clock = "CLK" if kind.startswith("SP") else "CLKB" if "ADB" in pin.name else "CLKA"
+        else:
+            return False
+        self.setups[pin] = Pin(pin.cell, clock), RAM_SETUP_PS
+        return True
 
 
 def _pll_settings(oscillator_mhz: float) -> Iterator[Setting]:
@@ -57,7 +94,7 @@ def _cst(pins: Pins, clock: str, mhz: float) -> Iterator[str]:
 
 FAMILY = Family(
     title="Gowin",
-    sources=(__name__, gowin_timing.__name__),
+    sources=(__name__, TimingGraph.__module__),
     devices={
         "gw1nr-9": Device(
             part=PART,
@@ -92,7 +129,7 @@ FAMILY = Family(
         ),
     },
     router="nextpnr-gowin",
-    read_sdf=gowin_timing.read_clocks,
+    read_sdf=Timing.read_clocks,
     blocked_sites={"LUT4": {"ALU": 1, "RAM16SDP4": 4}},
     bitstream=Bitstream(
         chip=_chip,

@@ -11,8 +11,8 @@ from amaranth.lib.wiring import In, Out
 
 from flows import open_flow, rtlil
 from flows.devices import DEVICES
-from flows.families import FAMILIES, gowin_timing
-from flows.families.gowin_timing import TimingGraph
+from flows.families import FAMILIES, gowin
+from flows.families.sdf import TimingGraph
 from flows.harness import TimingHarness
 from flows.ports import Ports
 
@@ -135,7 +135,7 @@ def wired(*pairs):
     ],
 )
 def test_each_untimed_pin_gets_its_delay(wires, cells, ps):
-    (clock,) = gowin_timing.read_clocks(sdf(wires, **cells))
+    (clock,) = GOWIN.read_sdf(sdf(wires, **cells))
     assert (clock.source, clock.fmax_mhz) == ("IBUF", 1e6 / ps)
 
 
@@ -148,18 +148,18 @@ def test_each_untimed_pin_gets_its_delay(wires, cells, ps):
 )
 def test_a_design_that_cannot_be_timed_gets_no_fmax(cell, loop, reason):
     with pytest.raises(ValueError, match=reason):
-        gowin_timing.read_clocks(sdf(wired("a/Q g/I0", "g/F z/D", *loop), g=cell))
+        GOWIN.read_sdf(sdf(wired("a/Q g/I0", "g/F z/D", *loop), g=cell))
 
 
 def test_the_added_delays_are_apiculas():
     timing = chipdb.load_chipdb(resources.files("apycula") / "GW1N-9C.msgpack.xz").timing["C6/I5"]
     for ours, group, arcs in (
-        (gowin_timing.LUT_I3_PS, "lut", ["d_f"]),
-        (gowin_timing.LUT_RAM_READ_PS, "sram", [f"rad{n}_do" for n in range(4)]),
-        (gowin_timing.LUT_RAM_CLOCK_PS, "sram", ["clk_do"]),
-        (gowin_timing.RAM_SETUP_PS, "sram", ["clk_di_set", "clk_wre_set", "clk_wad0_set"]),
-        (gowin_timing.RAM_SETUP_PS, "bram", ["clkb_adb_set", "clka_di_set", "clk_di_set"]),
-        (gowin_timing.BLOCK_RAM_CLOCK_PS, "bram", ["clkb_dob_bypass", "clkb_do_bypass"]),
+        (gowin.LUT_I3_PS, "lut", ["d_f"]),
+        (gowin.LUT_RAM_READ_PS, "sram", [f"rad{n}_do" for n in range(4)]),
+        (gowin.LUT_RAM_CLOCK_PS, "sram", ["clk_do"]),
+        (gowin.RAM_SETUP_PS, "sram", ["clk_di_set", "clk_wre_set", "clk_wad0_set"]),
+        (gowin.RAM_SETUP_PS, "bram", ["clkb_adb_set", "clka_di_set", "clk_di_set"]),
+        (gowin.BLOCK_RAM_CLOCK_PS, "bram", ["clkb_dob_bypass", "clkb_do_bypass"]),
     ):
         for arc in arcs:
             assert ours == pytest.approx(1000 * max(timing[group][arc]), abs=1)
