@@ -3,7 +3,7 @@
 Importing this package does not import Amaranth.
 """
 
-from . import ecp5, gowin, ice40, xilinx
+from . import ecp5, gowin, ice40, nexus, xilinx
 from .family import Device, Family
 
 __all__ = ["FAMILIES", "Device", "Family"]
@@ -13,6 +13,7 @@ FAMILIES = {
     "ecp5": ecp5.FAMILY,
     "ice40": ice40.FAMILY,
     "gowin": gowin.FAMILY,
+    "nexus": nexus.FAMILY,
     "xc7": xilinx.SERIES_7,
     "xcup": xilinx.ULTRASCALE,
 }

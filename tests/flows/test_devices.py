@@ -70,16 +70,23 @@ def test_sizes_and_grades_share_one_synthesis(runner, tmp_path):
     assert kinds == ["generation", "synthesis", "verification"]
 
 
-def test_without_the_gowin_extra_each_command_says_how_to_get_it(tmp_path, monkeypatch, capsys):
-    absent = replace(TOOLS["nextpnr-gowin"], package="not-installed-here")
-    monkeypatch.setitem(TOOLS, "nextpnr-gowin", absent)
-    workspace, remedy = Workspace(tmp_path / "work"), r"pip install '\.\[gowin\]'"
-    with pytest.raises(ToolError, match=remedy):
-        export_board(Variant(), "tang-nano-9k", None, tmp_path / "out", workspace)
-    assert not list(tmp_path.iterdir())
-    with workspace.store(create=True) as store, pytest.raises(ToolError, match=remedy):
-        Sweep(store, [Design(Variant(), "gw1nr-9")])
+@pytest.mark.parametrize(("extra", "target"), [("gowin", "gw1nr-9"), ("nexus", "lifcl-40")])
+def test_without_an_extra_each_command_says_how_to_get_it(
+    tmp_path, monkeypatch, capsys, extra, target
+):
+    router = f"nextpnr-{extra}"
+    monkeypatch.setitem(TOOLS, router, replace(TOOLS[router], package="not-installed-here"))
+    workspace, remedy = Workspace(tmp_path / "work"), rf"pip install '\.\[{extra}\]'"
+    if extra == "gowin":
+        with pytest.raises(ToolError, match=remedy):
+            export_board(Variant(), "tang-nano-9k", None, tmp_path / "out", workspace)
+        assert not list(tmp_path.iterdir())
+    for targets in (target, "all"):
+        with pytest.raises(ToolError, match=remedy):
+            workspace.sweep(Space(arch="iterative", target=targets))
+    assert not workspace.rows()
     monkeypatch.setattr(doctor, "REQUIRED", ())
+    monkeypatch.setattr(doctor, "OPTIONAL", {router: doctor.OPTIONAL[router]})
     doctor.doctor(workspace.path)
-    (line,) = (line for line in capsys.readouterr().out.splitlines() if "nextpnr-gowin" in line)
-    assert line.startswith("absent") and "[gowin]" in line
+    (line,) = (line for line in capsys.readouterr().out.splitlines() if router in line)
+    assert line.startswith("absent") and target in line and f"[{extra}]" in line
