@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth import Const, Instance, Module
+from amaranth import Const, Instance, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -31,7 +31,7 @@ class ClockSource(wiring.Component):
         self._parameters = {**pll.parameters, **setting.dividers, **frequencies}
 
     def elaborate(self, platform: Any) -> Module:
-        m, pll = Module(), self._pll
+        m, pll, feedback = Module(), self._pll, Signal()
         if "oscillator" not in pll.outputs.values():
             m.d.comb += self.oscillator.eq(self.pin)
         m.submodules.pll = Instance(
@@ -39,6 +39,7 @@ class ClockSource(wiring.Component):
             *(("i", pin, getattr(self, net)) for pin, net in pll.inputs.items()),
             *(("i", pin, Const(level, pll.widths.get(pin, 1))) for pin, level in pll.tied.items()),
             *(("o", pin, getattr(self, net)) for pin, net in pll.outputs.items()),
+            *((way, pin, feedback) for way, pin in zip("oi", pll.feedback, strict=False)),
             *(("p", *item) for item in self._parameters.items()),
             *(("a", *item) for item in pll.attributes.items()),
         )

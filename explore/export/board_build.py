@@ -112,14 +112,15 @@ class BoardBuild:
         return Layout(clock, bitstream.read_timing(self.chip, products, clocks), products)
 
     def route_fastest(self) -> Layout:
-        """At the fastest clock of the PLL that is met, or else at its slowest.
+        """At the fastest clock of the PLL that is met with the family's margin, or the slowest.
 
         A trial gives the Fmax. The layout that counts is routed again with the PLL set to suit,
         and so is checked at the very clock that it will have.
         """
         layout = self.route(self._at_most(TRIAL_MHZ))
         while True:
-            layout = self.route(self._at_most(layout.timings["core"].fmax_mhz))
+            safe_mhz = (1 - self._format.clock_margin) * layout.timings["core"].fmax_mhz
+            layout = self.route(self._at_most(safe_mhz))
             if layout.timings["core"].slack_ns >= 0 or layout.clock == self._settings[0]:
                 return layout
 

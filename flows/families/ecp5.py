@@ -43,25 +43,33 @@ def _standard_name(text: str) -> str:
 
 
 def _pll_settings(oscillator_mhz: float) -> Iterator[Setting]:
-    for reference in range(1, 129):
-        if not 3.125 <= oscillator_mhz / reference <= 400:
-            continue
-        for feedback in range(1, 81):
-            mhz = oscillator_mhz * feedback / reference
-            if 10 <= mhz <= 400:
-                output = round(600 / mhz)  # the middle of the VCO's 400 to 800 MHz
-                dividers = {"CLKI_DIV": reference, "CLKFB_DIV": feedback, "CLKOP_DIV": output}
-                yield Setting(mhz, dividers | {"CLKOP_CPHASE": output // 2})
+    """Within the data sheet: a phase detector at 10 to 400 MHz, and a VCO at 400 to 800 MHz.
+
+    ecppll lets the phase detector run slower, and the PLL may then never report a lock. CLKOP only
+    closes the loop, so that CLKOS can divide the VCO by any whole number.
+    """
+    for reference in range(1, int(oscillator_mhz / 10) + 1) if oscillator_mhz <= 400 else ():
+        detector_mhz = oscillator_mhz / reference
+        # A VCO near the middle of its range is preferred.
+        for feedback in sorted(range(1, 81), key=lambda n: abs(n * detector_mhz - 600)):
+            vco_mhz = feedback * detector_mhz
+            for output in range(1, 81) if 400 <= vco_mhz <= 800 else ():
+                if 10 <= vco_mhz / output <= 400:
+                    dividers = {"CLKI_DIV": reference, "CLKOP_DIV": feedback, "CLKOS_DIV": output}
+                    unshifted = {"CLKOP_CPHASE": feedback - 1, "CLKOS_CPHASE": output - 1}
+                    yield Setting(vco_mhz / output, dividers | {"CLKFB_DIV": 1} | unshifted)
 
 
 PLL = Pll(
     cell="EHXPLLL",
     candidates=_pll_settings,
-    inputs={"CLKI": "pin", "CLKFB": "core_clock"},
-    outputs={"CLKOP": "core_clock", "LOCK": "locked"},
+    inputs={"CLKI": "pin"},
+    outputs={"CLKOS": "core_clock", "LOCK": "locked"},
+    feedback=("CLKOP", "CLKFB"),
     tied=dict.fromkeys(("RST", "STDBY", "PHASESEL0", "PHASESEL1", "PLLWAKESYNC", "ENCLKOP"), 0)
     | dict.fromkeys(("PHASEDIR", "PHASESTEP", "PHASELOADREG"), 1),
-    parameters={"FEEDBK_PATH": "CLKOP", "CLKOP_ENABLE": "ENABLED", "OUTDIVIDER_MUXA": "DIVA"}
+    parameters={"FEEDBK_PATH": "CLKOP", "OUTDIVIDER_MUXA": "DIVA", "OUTDIVIDER_MUXB": "DIVB"}
+    | dict.fromkeys(("CLKOP_ENABLE", "CLKOS_ENABLE"), "ENABLED")
     | dict.fromkeys(("PLLRST_ENA", "INTFB_WAKE", "STDBY_ENABLE", "DPHASE_SOURCE"), "DISABLED"),
     attributes={
         "ICP_CURRENT": "12",

@@ -87,6 +87,8 @@ class Bitstream:
     #: Whether nextpnr ignores the PLL's dividers and writes its layout as a netlist. One route
     #: then serves every clock, and the dividers are set in the layout.
     blind_to_pll: bool = False
+    #: The share of the routed Fmax that the default clock leaves unused, for doubtful delays.
+    clock_margin: float = 0
 
 
 class VivadoNeeds(NamedTuple):

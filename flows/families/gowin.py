@@ -140,5 +140,7 @@ FAMILY = Family(
         netlist_models=("read_verilog -defer +/gowin/cells_sim.v",),
         ram_model="flows.families.gowin_ram:GowinRam",
         blind_to_pll=True,
+        # The author of nextpnr's Gowin timing found it about this much faster than Gowin's own.
+        clock_margin=0.2,
     ),
 )

@@ -20,6 +20,8 @@ class Pll:
     outputs: Mapping[str, str]
     tied: Mapping[str, int]
     parameters: Mapping[str, str]
+    #: An output and the input that it drives, if the loop is closed outside the cell.
+    feedback: tuple[str, ...] = ()
     attributes: Mapping[str, str] = field(default_factory=dict)
     #: The width of each tied pin that is wider than one bit.
     widths: Mapping[str, int] = field(default_factory=dict)

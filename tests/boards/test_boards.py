@@ -12,7 +12,7 @@ from boards import BOARDS
 from boards.board import Board
 from explore.export.board_build import BoardBuild
 from flows.bitstream import constraints
-from flows.families import ecp5, gowin, ice40
+from flows.families import gowin, ice40
 
 
 def chip_of(name):
@@ -108,7 +108,6 @@ def test_another_gowin_part_is_refused(monkeypatch):
 @pytest.mark.parametrize(
     ("pll", "tool", "oscillator_mhz"),
     [
-        (ecp5.PLL, "yowasp-ecppll", 25),
         (ice40.PLL, "yowasp-icepll", 12),
         (ice40.PLL, "yowasp-icepll", 100),
         (gowin.PLL, "gowin_pll", 27),
@@ -127,6 +126,4 @@ def test_pll_settings_are_those_of_the_tools_calculator(tmp_path, pll, tool, osc
             name: int(digits, 2 if binary else 10)
             for name, binary, digits in re.findall(r"\.(\w+)\((\d'b)?(\d+)\)", text)
         }
-        for name, value in setting.dividers.items():
-            # ecppll truncates a float for the phase, which moves no clock of ours.
-            assert abs(value - theirs[name]) <= (name == "CLKOP_CPHASE")
+        assert setting.dividers.items() <= theirs.items()

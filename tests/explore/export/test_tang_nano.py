@@ -43,14 +43,16 @@ def test_a_bitstream_meets_its_clocks_and_is_the_same_again(runner, tmp_path, mo
     build = BoardBuild(variant, board, runner)
     layout = build.route_fastest()
     core, link = layout.timings["core"], layout.timings["link"]
-    assert core.mhz <= core.fmax_mhz < link.fmax_mhz
+    assert core.fmax_mhz < link.fmax_mhz
+    clocks = [setting.mhz for setting in gowin.PLL.settings(27)]
+    assert core.mhz == max(mhz for mhz in clocks if mhz <= 0.8 * core.fmax_mhz)
     bitstream = build.pack(layout)
 
     fresh = BoardBuild(variant, board, Runner(tmp_path))
     assert fresh.pack(fresh.route(layout.clock)) == bitstream
     # One route serves every clock, so the dividers must reach the bitstream after it.
     assert build.pack(build.route(build.clock_for(27))) != bitstream
-    faster = next(setting for setting in gowin.PLL.settings(27) if setting.mhz > core.mhz)
+    faster = next(setting for setting in gowin.PLL.settings(27) if setting.mhz > core.fmax_mhz)
     with pytest.raises(FlowError, match=r"misses timing.*lower --clock"):
         build.pack(build.route(faster))
 
