@@ -1,7 +1,8 @@
-"""From a netlist and its pins to a bitstream, with the open tools."""
+"""The plans that turn a netlist and its pins into a bitstream, with the open tools."""
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from . import open_flow
@@ -12,7 +13,7 @@ from .rtlil import script
 from .runner import Products
 
 FORMATS = {name: family.bitstream for name, family in FAMILIES.items() if family.bitstream}
-#: nextpnr keeps periods in whole picoseconds, also that of a PLL's fast oscillator.
+#: nextpnr rounds every period to whole picoseconds, even the short one of a PLL's VCO.
 CLOCK_TOLERANCE = 0.005
 
 
@@ -46,12 +47,9 @@ def layout_plan(
 ) -> Plan:
     family = FAMILIES[chip.family]
     command = open_flow.route_command(family, chip.nextpnr_options, congested=congested)
-    return Plan(
-        kind="layout",
-        files={open_flow.NETLIST: netlist, CONSTRAINTS: constraints},
-        commands=((*command, *FORMATS[chip.family].options, "--seed", str(seed)),),
-        products=(*open_flow.reports_of(command), LAYOUT),
-    )
+    route = open_flow.route_plan((*command, *FORMATS[chip.family].options), netlist, seed)
+    files = {**route.files, CONSTRAINTS: constraints}
+    return replace(route, kind="layout", files=files, products=(*route.products, LAYOUT))
 
 
 def pack_plan(family: str, layout: bytes) -> Plan:

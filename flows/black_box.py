@@ -1,4 +1,4 @@
-"""A stand-in for a module that is synthesized apart."""
+"""A stand-in for a module that is synthesized separately."""
 
 from typing import Any
 

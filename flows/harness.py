@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth import Cat, ClockSignal, Const, Instance, Module, Signal
+from amaranth import Cat, ClockSignal, Const, Instance, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -10,10 +10,10 @@ from .ports import Ports
 
 
 class TimingHarness(wiring.Component):
-    """Registers every port of the module `top`, reset included, behind two pins.
+    """A register on every port of the module `top`, reset included, behind two pins.
 
-    Inputs come from one shift register. Outputs are registered and then XORed into another, so
-    that synthesis can drop none and every path through the design ends at a flip-flop.
+    Inputs come from one shift register. Outputs are registered and then XORed into a second, so
+    that synthesis can remove none of them and every path through the design ends at a flip-flop.
     """
 
     def __init__(self, ports: Ports) -> None:
@@ -23,7 +23,7 @@ class TimingHarness(wiring.Component):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         connections = {"i_clk": ClockSignal()}
-        # Ports are chained in their own order, so that one core's neighbours are its own ports.
+        # Ports are chained in order, which keeps the registers of each core together.
         stimulus, tail = _spaced(m, self.serial_in), Const(0)
         for direction, widths in (("i", self._ports.inputs), ("o", self._ports.outputs)):
             for name, width in widths.items():
@@ -42,8 +42,8 @@ class TimingHarness(wiring.Component):
         return m
 
 
-def _spaced(m: Module, bit: Any) -> Any:
-    """A few flip-flops' distance, so that a pin does not pull a port's register to the edge."""
+def _spaced(m: Module, bit: Value) -> Value:
+    """`bit` after eight flip-flops, which keep a pin from pulling the design to the edge."""
     spacer = Signal(8, reset_less=True)
     m.d.sync += spacer.eq(Cat(bit, spacer))
     return spacer[-1]

@@ -1,4 +1,4 @@
-"""Small edits to a synthesized netlist, and its form for simulation."""
+"""Edits to a synthesized netlist, and its conversion for simulation."""
 
 import json
 from collections import Counter
@@ -25,7 +25,7 @@ def cell_counts(netlist: bytes) -> Counter[str]:
 def with_parameters(
     netlist: bytes, cell_type: str, parameters: Mapping[str, int], module: str = TOP
 ) -> bytes:
-    """With other numbers in the one cell of a type, which needs no second synthesis."""
+    """The netlist with new `parameters` on its only cell of `cell_type`, without a synthesis."""
     design = json.loads(netlist)
     cells = design["modules"][module]["cells"]
     present = cells[_only(cells, cell_type)]["parameters"]
@@ -37,15 +37,16 @@ def with_parameters(
 def gates_plan(family: Family, netlist: bytes, cell_type: str, outputs: Mapping[str, str]) -> Plan:
     """Writes the module `TOP` as `GATES`, with each cell replaced by its behaviour.
 
-    The one cell of `cell_type` is cut out, and its `outputs` become input ports of the given names.
+    The only cell of `cell_type` is removed, and its `outputs` become input ports with those names.
     """
     assert family.bitstream
+    ram_model = family.bitstream.ram_model
     top = json.loads(netlist)["modules"][TOP]
     removed = top["cells"].pop(_only(top["cells"], cell_type))
     for pin, port in outputs.items():
         top["ports"][port] = {"direction": "input", "bits": removed["connections"][pin]}
     top["netnames"] = {}
-    rams = _block_ram_models(family, top["cells"])
+    rams = _block_ram_models(family, resolve_name(ram_model), top["cells"]) if ram_model else {}
     steps = rtlil.script(
         "read_json netlist.json",
         *(f"read_rtlil {name}" for name in rams),
@@ -56,7 +57,7 @@ def gates_plan(family: Family, netlist: bytes, cell_type: str, outputs: Mapping[
         f"hierarchy -purge_lib -top {TOP}",
         "opt_expr -fine",
         "memory_collect",
-        # Verilator stops at an unknown address, even of a disabled write.
+        # Verilator stops at an undefined address, even if the write is disabled.
         "setundef -undriven -zero",
         "opt_merge",
         "opt_clean -purge",
@@ -73,11 +74,9 @@ def gates_plan(family: Family, netlist: bytes, cell_type: str, outputs: Mapping[
     )
 
 
-def _block_ram_models(family: Family, cells: dict[str, Any]) -> dict[str, bytes]:
+def _block_ram_models(family: Family, model: Any, cells: dict[str, Any]) -> dict[str, bytes]:
     """Replaces each block RAM by our model of its width, and returns the models as RTLIL files."""
-    if not (family.bitstream and family.bitstream.ram_model):
-        return {}
-    model, widths = resolve_name(family.bitstream.ram_model), set()
+    widths = set()
     for cell in cells.values():
         if family.cells.get(cell["type"], Footprint()).brams:
             if not (match := model.match(cell, cells)):

@@ -1,4 +1,4 @@
-"""The open flow: Yosys and nextpnr, with default options unless a design is congested."""
+"""The open flow: Yosys and nextpnr, from RTLIL to an area and a routed Fmax."""
 
 import json
 import math
@@ -12,7 +12,7 @@ from .rtlil import FORGET_INITIAL_VALUES, script
 from .runner import Products
 
 NETLIST, DELAYS = "netlist.json", "delays.sdf"
-#: A device has more sites than this of each kind of logic, and fewer pins, clocks or block RAMs.
+#: Tells logic from other sites: every device has more LUTs, and fewer pins or block RAMs.
 MIN_LOGIC_SITES = 1000
 
 
@@ -28,10 +28,10 @@ class Area(NamedTuple):
 
 
 def synthesis_plan(family: Family, design: bytes, harness: bytes, apart: str = "") -> Plan:
-    """Maps and counts the module `top` alone, then sets that very netlist in the harness.
+    """Maps and counts the module `top` alone, and then places that same netlist in the harness.
 
-    ABC lets every path of a module grow as long as its longest, so a module of the harness that
-    has a slower clock can be mapped `apart`.
+    ABC lets every path of a module grow as long as its longest. `apart` names a module of the
+    harness with a slower clock, which is therefore mapped separately.
     """
     map_harness = [f"{family.synthesis} -top harness"]
     if apart:
@@ -62,7 +62,7 @@ def synthesis_plan(family: Family, design: bytes, harness: bytes, apart: str = "
         "hierarchy -purge_lib -top harness",
         f"write_json {NETLIST}",
     )
-    # With no router to take a netlist, the count is all.
+    # A family without a router needs only the cell counts.
     steps = script(*map_design, *(set_in_harness if family.router else ()))
     return Plan(
         kind="synthesis",
@@ -99,7 +99,7 @@ def route_command(
 ) -> tuple[str, ...]:
     if family.router is None:
         raise FlowError("no open tool routes this family")
-    # The routed Fmax does not depend on the target frequency, so there is none to search for.
+    # The routed Fmax does not depend on the target frequency, so none is given.
     options = ["--json", NETLIST, "--report", "report.json", "--timing-allow-fail"]
     if family.read_sdf:
         options += ("--sdf", DELAYS)
@@ -113,13 +113,8 @@ def route_plan(
         kind="route",
         files={NETLIST: netlist} | {name: text.encode() for name, text in files},
         commands=((*command, "--seed", str(seed)),),
-        products=reports_of(command),
+        products=("report.json", DELAYS) if DELAYS in command else ("report.json",),
     )
-
-
-def reports_of(command: Sequence[str]) -> tuple[str, ...]:
-    """The files of a route that `read_clocks` needs."""
-    return ("report.json", DELAYS) if DELAYS in command else ("report.json",)
 
 
 def read_clocks(family: Family, products: Products) -> list[Clock]:

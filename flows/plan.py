@@ -19,7 +19,7 @@ class FlowError(Exception):
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """Runs in a folder that holds only its `files`, and leaves its `products` there.
+    """Commands that run in a folder with only the `files`, and leave the `products` there.
 
     A command begins with a name from `TOOLS`, and names files by relative paths only.
     """
@@ -30,7 +30,7 @@ class Plan:
     products: tuple[str, ...]
     #: Tools that the commands start by themselves.
     indirect_tools: tuple[str, ...] = ()
-    #: Bytes that a cluster sets aside for it. They are no part of the key.
+    #: The bytes of memory that a cluster reserves for the job. This is not part of the key.
     memory: int = 2 * 2**30
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The ports of a design, and their places in one input word and one output word."""
+"""The ports of a design, and their positions in a packed input word and a packed output word."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Ports:
-    """Widths by name. The clock `clk` is not among them; the reset `rst` is."""
+    """Widths by name. They include the reset `rst`, but not the clock `clk`."""
 
     inputs: dict[str, int]
     outputs: dict[str, int]

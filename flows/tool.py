@@ -25,6 +25,8 @@ class Tool:
     extra: str | None = None
     program: str | None = None
     override: str | None = None
+    #: The message for a missing `program`, with the remedy.
+    missing: str = "{program} is not found; install it or correct {override}"
     #: Whether `--version` succeeds. The runner uses that option to make a tool compile itself.
     tells_version: bool = True
 
@@ -56,10 +58,9 @@ class Tool:
 
     @property
     def absence(self) -> str:
-        """The message for a missing tool, with the remedy."""
         if self._native is None:
             return f"{self.package} is not installed; in the clone, pip install '.[{self.extra}]'"
-        return f"{self._native} is not found; install it or correct {self.override}"
+        return self.missing.format(program=self._native, override=self.override)
 
     @cached_property
     def version(self) -> str:

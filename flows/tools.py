@@ -8,15 +8,14 @@ from .tool import Tool, ToolError, yowasp
 
 __all__ = ["TOOLS", "Tool", "ToolError"]
 
+NO_VIVADO = (
+    "Vivado is not found as {program}; source its settings64.sh, set {override} to its bin/vivado,"
+    " or write jobs for another machine with explore sweep --emit DIR"
+)
+NO_OPENSTA = "OpenSTA is not found as {program}; apt install opensta, or set {override}"
+
 
 class _Vivado(Tool):
-    @property
-    def absence(self) -> str:
-        return (
-            f"Vivado is not found as {self._native}; source its settings64.sh, set {self.override}"
-            " to its bin/vivado, or write jobs for another machine with explore sweep --emit DIR"
-        )
-
     @cached_property
     def version(self) -> str:
         # The exit status is unreliable, and warnings about the system may come first.
@@ -30,12 +29,6 @@ class _Vivado(Tool):
 
 
 class _OpenSta(Tool):
-    @property
-    def absence(self) -> str:
-        return (
-            f"OpenSTA is not found as {self._native}; apt install opensta, or set {self.override}"
-        )
-
     @cached_property
     def version(self) -> str:
         # Given --version, OpenSTA would wait at its prompt.
@@ -48,8 +41,8 @@ TOOLS = {
     "pinned-yosys": yowasp("yosys"),
     "yosys": yowasp("yosys", override="EXPLORE_YOSYS"),
     **{name: tool for family in FAMILIES.values() for name, tool in family.tools.items()},
-    "vivado": _Vivado(program="vivado", override="EXPLORE_VIVADO"),
-    "sta": _OpenSta(program="sta", override="EXPLORE_STA"),
+    "vivado": _Vivado(program="vivado", override="EXPLORE_VIVADO", missing=NO_VIVADO),
+    "sta": _OpenSta(program="sta", override="EXPLORE_STA", missing=NO_OPENSTA),
     "verilator": Tool(program="verilator", override="EXPLORE_VERILATOR"),
     "c++": Tool(program="c++", override="EXPLORE_CXX"),
 }

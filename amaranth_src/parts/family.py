@@ -1,14 +1,14 @@
-"""Which vendor's primitives a design may use."""
+"""The choice of vendor primitives for a design."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Primitives:
-    """Pass this as Amaranth's `platform`; with any other platform every part is portable.
+    """The families whose cells the parts may instantiate, given as Amaranth's `platform`.
 
-    Each field names a family. `carry` has cells for "ecp5", "xc7" and "xcup", and `ram` for "ecp5".
-    On ECP5 `carry` also allows the cells of `parts.lut`.
+    `carry` selects adders and LUTs, and `ram` memories. A part with no cells for the named family
+    takes its portable form, as every part does on any other platform.
     """
 
     carry: str | None = None

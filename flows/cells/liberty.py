@@ -1,4 +1,4 @@
-"""The little that the flow itself must know of a Liberty library. The tools read the rest."""
+"""The few facts that the flow needs from a Liberty library. The tools read the rest."""
 
 import hashlib
 import re
@@ -18,7 +18,7 @@ class Cell:
     is_flip_flop: bool
     is_inverter: bool
     usable: bool
-    #: The lightest input's capacitance, and the most that an output may drive.
+    #: The smallest input capacitance, and the largest capacitance that an output may drive.
     load: float
     drive: float
 
@@ -37,7 +37,7 @@ class Library:
 
     @cached_property
     def surroundings(self) -> tuple[str, float]:
-        """The inverter that drives like a flip-flop, and a flip-flop's load in femtofarads.
+        """The inverter whose drive is nearest a flip-flop's, and a flip-flop's load in fF.
 
         ABC sees only the logic between the flip-flops, and these stand in for them.
         """
@@ -61,7 +61,7 @@ class Library:
 
 
 def _groups(kind: str, source: str) -> dict[str, str]:
-    """The text from each group of a kind to the next, by its name."""
+    """The text of each Liberty group of one kind, up to the next such group, by name."""
     _, *parts = re.split(rf'\b{kind}\s*\(\s*"?([\w$]+)"?\s*\)\s*\{{', source)
     return dict(zip(parts[::2], parts[1::2], strict=True))
 

@@ -1,4 +1,4 @@
-"""One synthesis for each design, and then a cheap mapping for each trial.
+"""The standard-cell plans: one synthesis for each design, and a cheap mapping for each trial.
 
 Synthesis splits the design into its flip-flops (`SHELL`) and the logic between them, which it
 optimises as an and-inverter graph. A trial maps, buffers and sizes that graph (`GATES`), and times
@@ -15,20 +15,20 @@ from ..rtlil import FORGET_INITIAL_VALUES, script
 from .liberty import Library
 
 LIBRARY, SHELL, GATES = "cells.lib", "shell.v", "gates.v"
-#: What a trial needs of the synthesis.
+#: The products of the synthesis that each trial reads.
 HANDED_ON = ("gates.aig", SHELL, "harness.v")
 REPORTS = (GATES, "path.txt", "checks.txt", "constants.txt")
-#: Storage that one rising clock edge does not time.
+#: Latches and falling-edge flip-flops, which one rising clock edge cannot time.
 UNTIMED = "t:$_DLATCH* t:$_SR_* t:$_*DFF*_N*"
 
 
 class Strategy(NamedTuple):
     name: str
     #: The load at which ABC's mapper takes a gate's delay, in percent of the gate's own input
-    #: capacitance. With none it counts levels.
+    #: capacitance. With `None` the mapper counts levels of gates.
     gain: int | None
-    #: By how many percent the mapper may lengthen its shortest delay to save area. With a gain,
-    #: ABC ignores it if that delay in nanoseconds times (100 + this) overflows, at 2,147.
+    #: The percentage by which the mapper may exceed its shortest delay to save area. With a gain,
+    #: ABC overflows and ignores it once (100 + relaxation) times the delay in ns passes 2,147.
     relaxation: int
     #: The most loads on one net.
     fan_out: int
@@ -40,7 +40,7 @@ STRATEGIES = (
     Strategy("fewest levels", None, 0, 4),
     Strategy("least delay", 250, 0, 4),
 )
-#: The first mapping's clock, which any design meets; its slack gives the delay all the same.
+#: The first mapping's period in picoseconds. Any design meets it, and the slack gives the delay.
 LOOSE_PERIOD = 1_000_000
 
 READ_LIBRARY = f"read_liberty -lib -ignore_miss_func {LIBRARY}"
@@ -57,7 +57,7 @@ SPLIT_DESIGN = (
     f"select -assert-none {UNTIMED}",
     f"dfflibmap -liberty {LIBRARY}",
     "setundef -zero -undriven",
-    # Assignments part the ports from the logic, whose own ports must be single bits for ABC.
+    # Buffers separate the ports from the logic, because ABC needs ports of single bits.
     "iopadmap -bits -inpad $_BUF_ Y:A -outpad $_BUF_ A:Y top",
     "rename -hide w:* x:* %d",
     "splitnets",
@@ -87,8 +87,8 @@ OPTIMISE_LOGIC = (
     "read_truth 7; strash; map -a; write_verilog nand2.v",
     "&r logic.aig; &st; &dch; &w gates.aig",
 )
-# The pinned Yosys has ABC inside it, and only this pass runs it on files. The pass insists on a
-# graph and a box of its own. Once ABC has started, nothing more is printed.
+# ABC is built into the pinned Yosys, and only this pass runs a script of it on files. The pass
+# demands the dummy `ABC_FILES`. Once ABC has started, Yosys prints nothing more.
 RUN_ABC = (
     "scratchpad -set abc9.verify false",
     "abc9_exe -cwd . -lut 4 -box unused.box -script logic.abc",
@@ -97,7 +97,7 @@ ABC_FILES = {"input.xaig": b"aig 0 0 0 0 0\n", "unused.box": b"(unused) 1 0 0 0\
 
 
 def synthesis_plan(library: Library, design: bytes, harness: bytes) -> Plan:
-    """Ends in the smallest mapping, whose measured delay starts the search."""
+    """The synthesis and the smallest mapping, whose delay is where the search starts."""
     return _plan(
         "synthesis",
         library,
@@ -112,7 +112,7 @@ def synthesis_plan(library: Library, design: bytes, harness: bytes) -> Plan:
 def mapping_plan(
     library: Library, synthesized: Mapping[str, bytes], trial: Trial, *, overhead: int
 ) -> Plan:
-    """`overhead` is the picoseconds of a period that the flip-flops take."""
+    """One trial. `overhead` is the flip-flops' own delay and setup time, in picoseconds."""
     steps = _mapping(STRATEGIES[trial.strategy], max(0, trial.period - overhead))
     return _plan("mapping", library, synthesized, yosys=(), abc=steps, period=trial.period)
 

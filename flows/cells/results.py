@@ -1,4 +1,4 @@
-"""Reads a mapping's area and delay, and refuses a netlist that was not wholly mapped and timed."""
+"""A mapping's area and delay. A netlist that was not wholly mapped and timed is refused."""
 
 import json
 import re
@@ -13,12 +13,12 @@ from .plans import GATES, LOOSE_PERIOD, UNTIMED
 
 #: A run succeeds with up to this many picoseconds of negative slack, as in Tillich et al.
 ALLOWANCE = 50
-#: The shell's instance of the logic, and its assignments.
-NO_CELLS = ("gates", "$_BUF_")
+#: The shell's instance of the logic, and its port buffers, are not library cells.
+UNCOUNTED = ("gates", "$_BUF_")
 INSTANCE = re.compile(r"^ +(\S+) +g\d+\(", re.MULTILINE)
-#: A pin of a reported path, by the time at which the signal arrives.
+#: The arrival time at a pin of a reported path.
 ARRIVAL = re.compile(r"(-?\d+\.\d+) [v^] \S+/\S+ \(")
-#: Why Yosys failed, by what its log has.
+#: The reason for a failure of Yosys, by a phrase in its log.
 CAUSES = {
     f"not empty: {UNTIMED}": "the design has latches or falling-edge flip-flops, which one rising"
     " clock edge does not time",
@@ -31,7 +31,7 @@ CAUSES = {
 def read_synthesis(library: Library, products: Products, *, state_bits: int) -> dict[str, Any]:
     """The smallest mapping's figures, with what `read_mapping` needs to know."""
     (module,) = json.loads(products.read("shell.json"))["modules"].values()
-    shell = {name: n for name, n in module["num_cells_by_type"].items() if name not in NO_CELLS}
+    shell = {name: n for name, n in module["num_cells_by_type"].items() if name not in UNCOUNTED}
     nand2 = list(_instances(products, "nand2.v").elements())
     if len(nand2) != 1 or not library.cells[nand2[0]].area > 0:
         raise FlowError("the library has no NAND2 with an area to count gates in", products.log)
@@ -52,7 +52,7 @@ def read_mapping(
         raise FlowError(f"cells were left unmapped: {', '.join(sorted(unknown))}", products.log)
     area = sum(library.cells[name].area * count for name, count in cells.items())
     _check_constraints(products)
-    # Asynchronous resets have a group of their own. Their tree, like the clock's, is layout's work.
+    # Asynchronous resets are in another path group, and are left out like the clock tree.
     path = products.read("path.txt").decode().partition("Path Group: clk\n")[2]
     slack = re.search(r"(-?\d+\.\d+) +slack", path)
     arrivals = ARRIVAL.findall(path.partition("data arrival time")[0])
@@ -62,7 +62,7 @@ def read_mapping(
     return {
         "ge": round(area / library.cells[synthesis["nand2"]].area),
         "delay_ps": delay,
-        # All but the time from the first flip-flop's output to the second's input.
+        # The delay outside the logic: clock to output, and setup time.
         "overhead_ps": delay - _picoseconds(arrivals[-1]) + _picoseconds(arrivals[1]),
         "cells": dict(sorted(cells.items())),
     }
@@ -70,8 +70,8 @@ def read_mapping(
 
 def explain(failure: FlowError) -> FlowError:
     if str(failure).startswith("pinned-yosys failed"):
-        for sign, reason in CAUSES.items():
-            if sign in failure.log:
+        for phrase, reason in CAUSES.items():
+            if phrase in failure.log:
                 return FlowError(reason, failure.log)
     return failure
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from ..tool import yowasp
@@ -11,6 +12,7 @@ from .pll import Pll, Setting
 #: A part by our name or by Lattice's. Neither its package nor a UM's SERDES changes a figure.
 SPELLING = re.compile(r"(?:ecp5|lfe5)(?:um?)?(-?5g)?-(\d\d)[fk]?(?:-(5g|\d)(?:[bmt]g\d{3}[ci]?)?)?")
 PART = re.compile(r"LFE5(U|UM|UM5G)-(12|25|45|85)F-(\d)([BM]G)(\d{3})C?")
+CARRY_MODEL = "read_verilog -defer +/lattice/ccu2c_sim.vh"
 
 
 def _nextpnr_options(part: str) -> tuple[str, ...]:
@@ -21,17 +23,16 @@ def _nextpnr_options(part: str) -> tuple[str, ...]:
     return device, "--package", {"BG": "CABGA", "MG": "CSFBGA"}[package] + balls, "--speed", speed
 
 
-def _grades(size: int, *, balls: int, luts: int, **blocks: Any) -> Iterator[tuple[str, Device]]:
+def _grades(size: int, *, balls: int, luts: int, brams: int, dsps: int) -> dict[str, Device]:
     """One size in each speed grade. The slowest has no suffix, and ECP5-5G counts as a grade."""
-    parts = {f"-{speed}": f"LFE5U-{size}F-{speed}BG{balls}C" for speed in "678"}
+    parts = {f"ecp5-{size}f-{speed}": f"LFE5U-{size}F-{speed}BG{balls}C" for speed in "678"}
     if size > 12:
-        parts["-5g"] = f"LFE5UM5G-{size}F-8BG381C"
-    for grade, part in parts.items():
-        options = _nextpnr_options(part)
-        device = Device(
-            part=part, family="ecp5", nextpnr_options=options, luts=luts, ffs=luts, **blocks
-        )
-        yield f"ecp5-{size}f{grade}".removesuffix("-6"), device
+        parts[f"ecp5-{size}f-5g"] = f"LFE5UM5G-{size}F-8BG381C"
+    device = partial(Device, family="ecp5", luts=luts, ffs=luts, brams=brams, dsps=dsps)
+    return {
+        name.removesuffix("-6"): device(part=part, nextpnr_options=_nextpnr_options(part))
+        for name, part in parts.items()
+    }
 
 
 def _standard_name(text: str) -> str:
@@ -48,13 +49,15 @@ def _pll_settings(oscillator_mhz: float) -> Iterator[Setting]:
     ecppll lets the phase detector run slower, and the PLL may then never report a lock. CLKOP only
     closes the loop, so that CLKOS can divide the VCO by any whole number.
     """
-    for reference in range(1, int(oscillator_mhz / 10) + 1) if oscillator_mhz <= 400 else ():
+    for reference in range(1, 129):
         detector_mhz = oscillator_mhz / reference
+        if detector_mhz < 10 or oscillator_mhz > 400:
+            continue
         # A VCO near the middle of its range is preferred.
         for feedback in sorted(range(1, 81), key=lambda n: abs(n * detector_mhz - 600)):
             vco_mhz = feedback * detector_mhz
-            for output in range(1, 81) if 400 <= vco_mhz <= 800 else ():
-                if 10 <= vco_mhz / output <= 400:
+            for output in range(1, 81):
+                if 400 <= vco_mhz <= 800 and 10 <= vco_mhz / output <= 400:
                     dividers = {"CLKI_DIV": reference, "CLKOP_DIV": feedback, "CLKOS_DIV": output}
                     unshifted = {"CLKOP_CPHASE": feedback - 1, "CLKOS_CPHASE": output - 1}
                     yield Setting(vco_mhz / output, dividers | {"CLKFB_DIV": 1} | unshifted)
@@ -71,12 +74,8 @@ PLL = Pll(
     parameters={"FEEDBK_PATH": "CLKOP", "OUTDIVIDER_MUXA": "DIVA", "OUTDIVIDER_MUXB": "DIVB"}
     | dict.fromkeys(("CLKOP_ENABLE", "CLKOS_ENABLE"), "ENABLED")
     | dict.fromkeys(("PLLRST_ENA", "INTFB_WAKE", "STDBY_ENABLE", "DPHASE_SOURCE"), "DISABLED"),
-    attributes={
-        "ICP_CURRENT": "12",
-        "LPF_RESISTOR": "8",
-        "MFG_ENABLE_FILTEROPAMP": "1",
-        "MFG_GMCREF_SEL": "2",
-    },
+    attributes={"ICP_CURRENT": "12", "LPF_RESISTOR": "8"}
+    | {"MFG_ENABLE_FILTEROPAMP": "1", "MFG_GMCREF_SEL": "2"},
 )
 
 
@@ -99,15 +98,13 @@ def _lpf(pins: Pins, clock: str, mhz: float) -> Iterator[str]:
 FAMILY = Family(
     title="ECP5",
     sources=(__name__,),
-    devices=dict(
-        [
-            *_grades(85, balls=381, luts=83_640, brams=208, dsps=156),
-            *_grades(45, balls=381, luts=43_848, brams=108, dsps=72),
-            *_grades(25, balls=256, luts=24_288, brams=56, dsps=28),
-            # nextpnr gives the 12F all of the 25F's fabric, but Lattice promises only this much.
-            *_grades(12, balls=256, luts=12_000, brams=32, dsps=28),
-        ]
-    ),
+    devices={
+        **_grades(85, balls=381, luts=83_640, brams=208, dsps=156),
+        **_grades(45, balls=381, luts=43_848, brams=108, dsps=72),
+        **_grades(25, balls=256, luts=24_288, brams=56, dsps=28),
+        # nextpnr gives the 12F all of the 25F's fabric, but Lattice promises only this much.
+        **_grades(12, balls=256, luts=12_000, brams=32, dsps=28),
+    },
     standard_name=_standard_name,
     other_targets="an ECP5 with -7, -8 or -5g for its grade",
     synthesis="synth_ecp5",
@@ -116,17 +113,12 @@ FAMILY = Family(
         "CCU2C": Footprint(luts=2),
         # Two slices hold the bits and a third the write port.
         "TRELLIS_DPR16X4": Footprint(luts=6),
-        "PFUMX": Footprint(),
-        "L6MUX21": Footprint(),
+        **dict.fromkeys(("PFUMX", "L6MUX21"), Footprint()),
         "TRELLIS_FF": Footprint(ffs=1),
-        "DP16KD": Footprint(brams=1),
-        "PDPW16KD": Footprint(brams=1),
+        **dict.fromkeys(("DP16KD", "PDPW16KD"), Footprint(brams=1)),
         "MULT18X18D": Footprint(dsps=1),
     },
-    carry_models=(
-        "read_verilog -defer +/lattice/common_sim.vh",
-        "read_verilog -defer +/lattice/ccu2c_sim.vh",
-    ),
+    carry_models=("read_verilog -defer +/lattice/common_sim.vh", CARRY_MODEL),
     tools={
         "nextpnr-ecp5": yowasp("nextpnr-ecp5", override="EXPLORE_NEXTPNR_ECP5"),
         "ecppack": yowasp("nextpnr-ecp5", "ecppack"),
@@ -139,10 +131,7 @@ FAMILY = Family(
         options=("--lpf", CONSTRAINTS, "--textcfg", LAYOUT),
         packer=("ecppack", "--compress", LAYOUT, BITSTREAM),
         suffix=".bit",
-        netlist_models=(
-            "read_verilog -defer -DNO_INCLUDES +/lattice/common_sim.vh",
-            "read_verilog -defer +/lattice/ccu2c_sim.vh",
-        ),
+        netlist_models=("read_verilog -defer -DNO_INCLUDES +/lattice/common_sim.vh", CARRY_MODEL),
         ram_model="flows.families.ecp5_ram:Dp16kd",
     ),
 )

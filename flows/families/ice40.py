@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from ..tool import yowasp
@@ -18,6 +17,7 @@ DIES = {
 }
 #: By package, the pin whose input buffer the device's only PLL takes for itself.
 PLL_PADS = {"SG48": "35"}
+FF_MODES, FF_RESETS = ("", "N", "E", "NE"), ("", "SR", "SS", "R", "S")
 
 
 def _nextpnr_options(device: str, package: str) -> tuple[str, ...]:
@@ -28,10 +28,8 @@ def _nextpnr_options(device: str, package: str) -> tuple[str, ...]:
 
 
 def _device(device: str, package: str, *, luts: int, brams: int) -> Device:
-    part, options = f"{device}-{package}", _nextpnr_options(device, package)
-    return Device(
-        part=part, family="ice40", nextpnr_options=options, luts=luts, ffs=luts, brams=brams
-    )
+    sized = Device(part=f"{device}-{package}", family="ice40", luts=luts, ffs=luts, brams=brams)
+    return replace(sized, nextpnr_options=_nextpnr_options(device, package))
 
 
 def _pll_settings(oscillator_mhz: float) -> Iterator[Setting]:
@@ -93,10 +91,7 @@ FAMILY = Family(
         "$__ICE40_CARRY_WRAPPER": Footprint(luts=1),
         "SB_CARRY": Footprint(luts=1),
         **{f"SB_RAM40_4K{edges}": Footprint(brams=1) for edges in ("", "NR", "NW", "NRNW")},
-        **{
-            f"SB_DFF{edge}{enable}{reset}": Footprint(ffs=1)
-            for edge, enable, reset in product(("", "N"), ("", "E"), ("", "SR", "SS", "R", "S"))
-        },
+        **{f"SB_DFF{mode}{reset}": Footprint(ffs=1) for mode in FF_MODES for reset in FF_RESETS},
     },
     pairing=("ice40_wrapcarry",),
     tools={

@@ -40,14 +40,16 @@ def _full_part(name: str) -> Device | None:
     return Device(part=part, family="xc7" if match[1] else "xcup")
 
 
+XC7Z020 = Device(
+    part="xc7z020clg484-1", family="xc7", luts=53_200, ffs=106_400, brams=280, dsps=220
+)
+XCZU7EV = Device(
+    part="xczu7ev-ffvc1156-2-e", family="xcup", luts=230_400, ffs=460_800, brams=624, dsps=1_728
+)
 SERIES_7 = Family(
     title="7-series",
     sources=(__name__,),
-    devices={
-        "xc7z020": Device(
-            part="xc7z020clg484-1", family="xc7", luts=53_200, ffs=106_400, brams=280, dsps=220
-        )
-    },
+    devices={"xc7z020": XC7Z020},
     unlisted=_full_part,
     synthesis=SYNTHESIS.format("xc7"),
     cells=CELLS,
@@ -57,16 +59,7 @@ SERIES_7 = Family(
 ULTRASCALE = replace(
     SERIES_7,
     title="UltraScale",
-    devices={
-        "xczu7ev": Device(
-            part="xczu7ev-ffvc1156-2-e",
-            family="xcup",
-            luts=230_400,
-            ffs=460_800,
-            brams=624,
-            dsps=1_728,
-        )
-    },
+    devices={"xczu7ev": XCZU7EV},
     other_targets="a 7-series or UltraScale part such as xc7a35tcpg236-1",
     synthesis=SYNTHESIS.format("xcup"),
     vivado=VivadoNeeds(clock_buffer="BUFGCE", gibibytes=8),

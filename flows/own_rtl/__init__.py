@@ -1,4 +1,4 @@
-"""Makes a user's module into the `design.il` and `harness.il` that every flow takes.
+"""The conversion of a user's module into the `design.il` and `harness.il` that flows take.
 
 `sources` copies the files, `reading` elaborates them, and `wrapping` ties and renames the ports.
 """
@@ -9,7 +9,7 @@ from ..plan import FlowError
 
 
 class Misnamed(FlowError):
-    """An option does not match the module: the mistake is in the command, and not in the RTL."""
+    """An option does not match the module: the mistake is in the command, not the RTL."""
 
 
 def listed(names: Iterable[str]) -> str:

@@ -12,7 +12,7 @@ from .reading import CORE
 
 
 class Adapter(wiring.Component):
-    """Only wires. A reset is an input like any other, so its polarity and kind do not matter."""
+    """Wires that rename and tie the ports. A reset of any kind is an ordinary input."""
 
     def __init__(self, interface: Interface) -> None:
         self._interface = interface

@@ -1,4 +1,4 @@
-"""Which of a user's ports are clocks, which are tied, and which go to the harness."""
+"""The roles of a user's ports: clocks, tied inputs, and those that go to the harness."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,7 @@ class Interface:
 
     @classmethod
     def of(cls, core: Netlist, clocks: Sequence[str], ties: Mapping[str, int]) -> "Interface":
-        """Raises `FlowError` if the harness cannot take the module so."""
+        """Raises `FlowError` if the harness cannot take the module with these options."""
         inputs, outputs, inouts = (
             {
                 name: len(port["bits"])
@@ -35,7 +35,7 @@ class Interface:
         for clock in clocks:
             if inputs.get(clock) != 1:
                 single = [name for name, width in inputs.items() if width == 1]
-                likely = listed(clocking(core) or single)
+                likely = listed(clock_inputs(core) or single)
                 raise Misnamed(f"--clock {clock} is no one-bit input; try: {likely}")
         free = [name for name in inputs if name not in clocks]
         for name, value in ties.items():
@@ -54,7 +54,7 @@ class Interface:
 
     @property
     def aliases(self) -> dict[str, str]:
-        """For each port that goes to the harness, a name that is none of the harness's."""
+        """For each port that goes to the harness, a name that the harness itself does not use."""
         return {
             name: f"p{number}_{re.sub(r'[^A-Za-z0-9]', '_', name)}"
             for number, name in enumerate(self.inputs | self.outputs)
@@ -62,7 +62,7 @@ class Interface:
         }
 
 
-def clocked(module: Netlist) -> dict[int, dict[str, Any]]:
+def clock_nets(module: Netlist) -> dict[int, dict[str, Any]]:
     """Each net that clocks a flip-flop or a memory, with one such cell."""
     return {
         bit: cell
@@ -74,9 +74,8 @@ def clocked(module: Netlist) -> dict[int, dict[str, Any]]:
     }
 
 
-def clocking(module: Netlist) -> list[str]:
-    """The inputs that are clocks."""
-    nets = clocked(module).keys()
+def clock_inputs(module: Netlist) -> list[str]:
+    nets = clock_nets(module).keys()
     return [
         name
         for name, port in module["ports"].items()
@@ -85,5 +84,5 @@ def clocking(module: Netlist) -> list[str]:
 
 
 def is_inferred(cell: dict[str, Any]) -> bool:
-    """Whether it is one of Yosys's own cells, and no vendor's primitive or missing module."""
+    """Whether this is one of Yosys's own cells, and not a vendor primitive or a missing module."""
     return bool(cell["type"].startswith("$"))

@@ -1,10 +1,7 @@
-"""Elaborates a user's design into one flat module, `CORE`."""
+"""The elaboration of a user's design into one flat module, `CORE`."""
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Protocol
 
 from ..plan import FlowError, Plan
 from ..rtlil import script
@@ -13,48 +10,59 @@ from . import Misnamed, listed
 from .sources import Sources
 
 CORE = "explore__core"
-#: Instantiates the user's module, so that parameters are set just as Verilog sets them.
+#: A module that instantiates the user's, so that parameters are set just as Verilog sets them.
 ROOT = "explore__root"
 DEFINES, ROOT_FILE = "explore-defines.v", "explore-root.v"
 FILES_READ = "read.txt"
+FLATTEN = (
+    "setattr -mod -unset keep_hierarchy",
+    "setattr -unset keep_hierarchy",
+    "proc",
+    "flatten -noscopeinfo",
+    f"rename -top {CORE}",
+    "setattr -mod -unset top",
+    "chformal -remove",
+    "delete t:$print",
+    "opt_clean",
+    "memory_collect",
+    "write_rtlil -readable core.il",
+    "write_json core.json",
+)
 
 
 class Unreadable(FlowError):
     """The sources do not parse, whatever the parameters."""
 
 
-class Reader(Protocol):
-    @property
-    def plan(self) -> Plan:
-        """Leaves `CORE` in `core.il` and `core.json`."""
+class Reader:
+    """A `plan` that runs the Yosys commands `read`, and writes `CORE` as RTLIL and as JSON."""
+
+    def __init__(self, files: Mapping[str, bytes], *read: str) -> None:
+        self.plan = Plan(
+            kind="generation",
+            files={**files, "read.ys": script(*read, *FLATTEN)},
+            commands=(("pinned-yosys", "-Q", "-T", "-E", FILES_READ, "read.ys"),),
+            products=("core.il", "core.json", FILES_READ),
+        )
 
     def accept(self, outcome: Products | FlowError) -> Products:
-        """The plan's products. Raises its failure, put in the user's terms."""
-
-    def unaliased(self, text: str) -> str: ...
-
-
-@dataclass(frozen=True)
-class RtlilReader:
-    """Of RTLIL whose top is the module `CORE`."""
-
-    rtlil: bytes
-
-    @cached_property
-    def plan(self) -> Plan:
-        return _plan({"user.il": self.rtlil}, "read_rtlil user.il", f"hierarchy -top {CORE}")
-
-    def accept(self, outcome: Products | FlowError) -> Products:
+        """The plan's products. A failure is raised, in the user's terms."""
         if isinstance(outcome, FlowError):
             raise outcome
         return outcome
 
     def unaliased(self, text: str) -> str:
+        """A tool's output with the user's own file names."""
         return text
 
 
-class VerilogReader:
-    """`top` and the keys are identifiers, `parameters` literals, and `defines` single lines."""
+class RtlilReader(Reader):
+    def __init__(self, rtlil: bytes) -> None:
+        super().__init__({"user.il": rtlil}, "read_rtlil user.il", f"hierarchy -top {CORE}")
+
+
+class VerilogReader(Reader):
+    """The caller checks that names are identifiers, parameters literals, and macros one line."""
 
     def __init__(
         self,
@@ -69,16 +77,13 @@ class VerilogReader:
         values = ", ".join(f".\\{name} ({value})" for name, value in parameters.items())
         root = f"module {ROOT}; \\{top} {values and f'#({values})'} core(); endmodule\n"
         self._sources = sources.with_text(DEFINES, macros).with_text(ROOT_FILE, root)
-
-    @cached_property
-    def plan(self) -> Plan:
         order = [DEFINES, *self._sources.given, ROOT_FILE]
-        if self._slang:
+        if slang:
             options = f"-j 1 --single-unit --best-effort-hierarchy --top {ROOT}"
             read = [f"read_slang {options} --timescale 1ns/1ps {' '.join(order)}"]
         else:
             read = [f"read_verilog -defer {'-sv ' * name.endswith('.sv')}{name}" for name in order]
-        return _plan(
+        super().__init__(
             self._sources.files,
             *read,
             "chparam -list",
@@ -93,9 +98,9 @@ class VerilogReader:
         if isinstance(outcome, FlowError):
             raise self._explained(outcome)
         read = outcome.read(FILES_READ).decode(errors="replace").partition(": ")[2].split()
-        if strangers := set(read) - self.plan.files.keys():
+        if uncopied := set(read) - self.plan.files.keys():
             # No edit to such a file would be noticed, and no other machine would have it.
-            raise FlowError(f"{min(strangers)} is read under a computed name; write it as a string")
+            raise FlowError(f"{min(uncopied)} is read under a computed name; write it as a string")
         return outcome
 
     def unaliased(self, text: str) -> str:
@@ -130,30 +135,6 @@ class VerilogReader:
 
 
 def warnings_in(log: str) -> list[str]:
-    """But for those about the root's unconnected ports."""
+    """Yosys's warnings, without those about the unconnected ports of `ROOT`."""
     lines = re.findall(r".*Warning: .*", log)
     return [line for line in dict.fromkeys(lines) if not line.startswith(ROOT_FILE)]
-
-
-def _plan(files: Mapping[str, bytes], *read: str) -> Plan:
-    steps = script(
-        *read,
-        "setattr -mod -unset keep_hierarchy",
-        "setattr -unset keep_hierarchy",
-        "proc",
-        "flatten -noscopeinfo",
-        f"rename -top {CORE}",
-        "setattr -mod -unset top",
-        "chformal -remove",
-        "delete t:$print",
-        "opt_clean",
-        "memory_collect",
-        "write_rtlil -readable core.il",
-        "write_json core.json",
-    )
-    return Plan(
-        kind="generation",
-        files={**files, "read.ys": steps},
-        commands=(("pinned-yosys", "-Q", "-T", "-E", FILES_READ, "read.ys"),),
-        products=("core.il", "core.json", FILES_READ),
-    )

@@ -1,4 +1,4 @@
-"""A copy of a user's Verilog and of every file that it names, fit to run in any folder."""
+"""A copy of a user's Verilog and of every file that it names, which can be read in any folder."""
 
 import codecs
 import os
@@ -17,10 +17,10 @@ ALIAS = re.compile(r"user-\d+\.s?v")
 
 
 class Sources:
-    """Each file gets an alias, so that no path of the user's reaches a script.
+    """The files under aliases, so that none of the user's paths reaches a script.
 
     A file that a string names is sought beside the file with the string, then in `folders`, and
-    then in the current folder. The string becomes its alias.
+    then in the current folder. The string is replaced by the file's alias.
     """
 
     def __init__(self, paths: Iterable[Path], folders: Sequence[Path] = ()) -> None:
@@ -42,7 +42,7 @@ class Sources:
 
     @property
     def modules(self) -> list[str]:
-        """The names that look like those of modules; only for messages."""
+        """The modules' names as a simple search finds them, which is good enough for messages."""
         found = (name for alias in self.names for name in MODULE.findall(self.files[alias]))
         return list(dict.fromkeys(name.decode() for name in found if name))
 
@@ -55,24 +55,24 @@ class Sources:
             ending = "sv" if path.suffix.lower() in (".sv", ".svh") else "v"
             alias = self._aliases[real] = f"user-{len(self._aliases)}.{ending}"
             self.names[alias] = os.fsencode(path).decode(errors="replace")
-            self.files[alias] = self._localized(_plain(path.read_bytes()), path.parent)
+            self.files[alias] = self._localized(_normalized(path.read_bytes()), path.parent)
         return self._aliases[real]
 
     def _localized(self, text: bytes, folder: Path) -> bytes:
         def localize(token: re.Match[bytes]) -> bytes:
-            taker, name = token[1] or b"", token[2] or b""
-            # A string of its own may be a parameter or a macro that holds a file's name.
-            if taker.startswith((b"`", b"$readmem")) or (not taker and b"." in name):
+            directive, name = token[1] or b"", token[2] or b""
+            # A bare string may be a parameter or a macro that holds a file's name.
+            if directive.startswith((b"`", b"$readmem")) or (not directive and b"." in name):
                 for path in (place / os.fsdecode(name) for place in (folder, *self._folders)):
                     if os.path.isfile(path):  # noqa: PTH113 (false, not an error, for a long string)
-                        return b'%s"%s"' % (taker, self._add(path).encode())
+                        return b'%s"%s"' % (directive, self._add(path).encode())
             return token[0]
 
         return TOKEN.sub(localize, text)
 
 
-def _plain(content: bytes) -> bytes:
-    """Without what editors on Windows add. Comments may stay in any encoding."""
+def _normalized(content: bytes) -> bytes:
+    """The content without UTF-16, a byte-order mark or CRLF. Other encodings are kept."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         content = content.decode("utf-16", errors="replace").encode()
     return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")

@@ -1,4 +1,4 @@
-"""Sets an elaborated core in its adapter, and checks that the flows can measure the result."""
+"""An elaborated core inside its adapter, and the checks that the flows can measure it."""
 
 import json
 import re
@@ -10,17 +10,17 @@ from ..families import Family
 from ..plan import FlowError, Plan
 from ..runner import Products
 from . import Misnamed, listed
-from .interface import Interface, Netlist, clocked, clocking, is_inferred
+from .interface import Interface, Netlist, clock_inputs, clock_nets, is_inferred
 from .reading import CORE
 
 LATCHES = ("$dlatch", "$adlatch", "$dlatchsr", "$sr")
 INITIALIZED_WIRE = re.compile(rb"  attribute \\init (\S+)\n((?:  attribute .*\n)*  wire.* (\S+)\n)")
 #: Standard cells power up at random. Read-only memories become logic, and keep their contents.
-FORGET = ("setattr -unset init", "setparam -set INIT 1'x t:$mem_v2 r:WR_PORTS>0 %i")
+FORGET_INITIAL_STATE = ("setattr -unset init", "setparam -set INIT 1'x t:$mem_v2 r:WR_PORTS>0 %i")
 
 
 class Wrapping:
-    """`family` is that of an FPGA, or else the target is standard cells."""
+    """The plan that wraps a core. `family` is `None` for a standard-cell target."""
 
     def __init__(
         self, read: Products, clocks: Sequence[str], ties: Mapping[str, int], family: Family | None
@@ -33,14 +33,14 @@ class Wrapping:
         self.warnings = [
             f"Warning: {name} is a clock. Tied, its registers are undefined, and synthesis may"
             " remove whatever they feed."
-            for name in clocking(core)
+            for name in clock_inputs(core)
             if name in ties
         ]
         adapter = Adapter(self._interface)
         has_primitives = not all(map(is_inferred, core["cells"].values()))
         steps = rtlil.script(
             "read_rtlil core.il",
-            *(() if family else FORGET),
+            *(() if family else FORGET_INITIAL_STATE),
             "read_rtlil adapter.il",
             "hierarchy -top top",
             "flatten -noscopeinfo",
@@ -57,7 +57,7 @@ class Wrapping:
         self.plan = Plan(
             kind="generation",
             files={
-                "core.il": _with_lasting_initial_values(design) if family else design,
+                "core.il": _keep_initial_values(design) if family else design,
                 "adapter.il": rtlil.convert(adapter),
                 "harness.il": rtlil.convert(TimingHarness(adapter.ports), name="harness"),
                 "wrap.ys": steps,
@@ -83,13 +83,15 @@ class Wrapping:
             )
         for cell in top["cells"].values():
             if cell["type"] in LATCHES:
-                raise FlowError(f"{_place(cell)}a latch cannot be timed; assign it in every branch")
+                raise FlowError(
+                    f"{_location(cell)}a latch cannot be timed; assign it in every branch"
+                )
         self._check_clocks(top)
         return outcome
 
     def _check_clocks(self, top: Netlist) -> None:
         (clock,) = top["ports"]["clk"]["bits"]
-        clocks = clocking(top)
+        clocks = clock_inputs(top)
         ports = [name for name, alias in self._interface.aliases.items() if alias in clocks]
         if ports and "clk" in clocks:
             raise Misnamed(
@@ -98,29 +100,30 @@ class Wrapping:
             )
         if ports:
             raise Misnamed(f"the module is clocked by {listed(ports)}; give that as --clock")
-        if gated := [cell for bit, cell in clocked(top).items() if bit != clock]:
+        if gated := [cell for bit, cell in clock_nets(top).items() if bit != clock]:
             raise FlowError(
-                f"{_place(gated[0])}a gated or derived clock cannot be timed; use a clock enable"
+                f"{_location(gated[0])}a gated or derived clock cannot be timed; use a clock enable"
             )
         for cell in filter(is_inferred, top["cells"].values()):
             pins = (pin for pin, bits in cell["connections"].items() if clock in bits)
             if not all(pin.endswith("CLK") for pin in pins):
                 raise Misnamed(
-                    f"{_place(cell)}--clock {listed(self._interface.clocks)} is used as data;"
+                    f"{_location(cell)}--clock {listed(self._interface.clocks)} is used as data;"
                     " give no --clock for a module that has none"
                 )
 
 
-def _with_lasting_initial_values(design: bytes) -> bytes:
-    """The flows forget `init` attributes and `$meminit` cells, but a user may rely on them.
+def _keep_initial_values(design: bytes) -> bytes:
+    """The design with its `init` attributes rewritten as processes.
 
-    As processes they outlast that, as do the contents of a collected memory.
+    The flows remove `init` attributes and `$meminit` cells, but a user's core may rely on initial
+    values. Processes survive that, as do the contents of a collected memory.
     """
     process = rb"\2  process $init\3\n    sync init\n      update \3 \1\n  end\n"
     return INITIALIZED_WIRE.sub(process, design)
 
 
-def _place(cell: dict[str, Any]) -> str:
-    """The innermost file and line of a cell, as the start of a message."""
+def _location(cell: dict[str, Any]) -> str:
+    """The innermost file and line that define a cell, as a prefix for a message."""
     places = re.findall(r"([^|]+?:\d+)[^|]*", cell["attributes"].get("src", ""))
     return f"{places[-1]}: " if places else ""
