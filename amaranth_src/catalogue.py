@@ -1,8 +1,9 @@
 """Every algorithm that can be generated, and the axes that they have between them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pkgutil import resolve_name
-from typing import NamedTuple
 
 from . import candidates
 from .algorithm import Algorithm
@@ -12,13 +13,16 @@ from .siphash.axes import AXES as SIPHASH_AXES
 from .whirlpool.axes import PERM
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class Entry:
     """An algorithm, as `module:name` in this package, and its axes beyond the common ones."""
 
     path: str
     axes: Sequence[Axis] = ()
 
-    def load(self) -> Algorithm:
+    @cached_property
+    def algorithm(self) -> Algorithm:
+        """The algorithm itself, whose code is imported on first use."""
         algorithm: Algorithm = resolve_name(f"{__package__}.{self.path}")
         return algorithm
 

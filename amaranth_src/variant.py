@@ -91,11 +91,11 @@ class Variant:
 
     @property
     def single_core(self) -> Variant:
-        return self.replace(cores=1)
+        return Variant(**{**self.axes, "cores": 1})
 
     @property
     def algorithm(self) -> Algorithm:
-        return ALGORITHMS[self.algo].load()
+        return ALGORITHMS[self.algo].algorithm
 
     @property
     def model(self) -> Model:
@@ -156,7 +156,7 @@ def allowed_values(axis: Axis, earlier: Mapping[str, Any]) -> Sequence[Choice]:
     """The values that `axis` may take after the `earlier` axes, default first."""
     if axis.name in ("algo", "cores"):
         return axis.values
-    values = ALGORITHMS[earlier["algo"]].load().allowed(axis.name, earlier)
+    values = ALGORITHMS[earlier["algo"]].algorithm.allowed(axis.name, earlier)
     # The bus wraps any engine, so an algorithm names its values only to narrow them.
     return axis.values if axis.name == "bus" and not values else values
 
