@@ -7,7 +7,9 @@ from amaranth_src import Variant
 from amaranth_src.parts.family import Primitives
 from boards.board import Board
 from boards.top import BoardTop
-from flows import rtlil
+from flows import bitstream, rtlil
+from flows.black_box import BlackBox
+from flows.clock_source import ClockSource
 from flows.harness import TimingHarness
 from flows.ports import Ports
 from flows.simulation.packed import Packed
@@ -20,9 +22,14 @@ def netlists(names):
     variant = Variant.parse(names[0])
     yield "packed", rtlil.convert(Packed(cores := variant.create()))
     yield "harness", rtlil.convert(TimingHarness(Ports.of(cores)))
-    board = Board.load("ulx3s-85f")
-    clock = board.pll.settings(board.oscillator_mhz)[0]
-    yield "board", rtlil.convert(BoardTop(board, clock, variant, variant.create()))
+    for name in ("ulx3s-85f", "icebreaker", "tang-nano-9k"):
+        board = Board.load(name)
+        pll = bitstream.chip_on(
+            board.platform, board.pins["oscillator"][0], board.oscillator_mhz
+        ).pll
+        clocks = ClockSource(pll, pll.settings(board.oscillator_mhz)[0], board.oscillator_mhz)
+        stand_in = BlackBox("top", cores.signature)
+        yield name, rtlil.convert(BoardTop(board, clocks, variant, stand_in))
 
 
 if __name__ == "__main__":
