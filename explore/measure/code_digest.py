@@ -13,7 +13,8 @@ EVERY_SOURCE = ("amaranth_src", "flows", "explore.verification", "explore.worker
 MODULE_NAME = re.compile(r"(amaranth_src|flows|explore)(\.\w+)*")
 # Python's own tokenizer is too slow for `list`, and gives other tokens in each version.
 STRING_OR_COMMENT = re.compile(
-    r"""(?P<string> \"\"\" .*? \"\"\" | " (?:[^"\\\n]|\\.)* " | ' (?:[^'\\\n]|\\.)* ' ) | \# [^\n]*""",
+    r"""(?P<string> \"\"\" .*? \"\"\" | " (?:[^"\\\n]|\\.)* " | ' (?:[^'\\\n]|\\.)* ' )
+      | \# [^\n]*""",
     re.VERBOSE | re.DOTALL,
 )
 DOCSTRING = re.compile(r'(?:\A|(?<=:\n)) *""".*?"""(?:\n|\Z)', re.DOTALL)

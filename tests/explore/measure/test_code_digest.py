@@ -1,6 +1,8 @@
 """The stripping of comments and docstrings, against Python's own parser."""
 
 import ast
+from io import StringIO
+from tokenize import COMMENT, generate_tokens
 
 from explore.measure.code_digest import EVERY_SOURCE, ROOT, without_prose
 
@@ -11,21 +13,23 @@ def sources():
         yield from path.rglob("*.py") if path.is_dir() else [path.with_suffix(".py")]
 
 
-def constants_and_names(source):
-    """Every name and constant of the code, but for docstrings."""
-    nodes = list(ast.walk(ast.parse(source)))
-    docstrings = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}
-    constants = [n.value for n in nodes if isinstance(n, ast.Constant) and id(n) not in docstrings]
-    lines = [line for text in constants if isinstance(text, str) for line in text.splitlines()]
-    words = [word for line in lines for word in line.split() if word.isalnum()]
-    return {*words, *(node.id for node in nodes if isinstance(node, ast.Name))}
+def code_tokens(source):
+    """The text of every token, but for comments and docstrings."""
+    statements = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Expr))
+    docstrings = {node.lineno for node in statements if isinstance(node.value, ast.Constant)}
+    lines = source.splitlines()
+    for kind, text, (line, column), (last, _), _ in generate_tokens(StringIO(source).readline):
+        if kind == COMMENT:
+            lines[line - 1] = lines[line - 1][:column]
+        elif text.startswith('"""') and line in docstrings:
+            lines[line - 1 : last] = [""] * (last - line + 1)
+    return "\n".join(lines).split()
 
 
-def test_no_code_of_this_project_is_taken_for_prose():
+def test_the_prose_of_this_project_goes_and_all_its_code_stays():
     for path in sources():
         source = path.read_text()
-        code = without_prose(source)
-        assert [word for word in constants_and_names(source) if word not in code] == [], path
+        assert without_prose(source).split() == code_tokens(source), path
 
 
 def test_prose_goes_and_strings_stay():
