@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from db import FIELDS
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -23,9 +25,19 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), anchor
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+def test_the_index_lists_every_page():
+    index = (ROOT / "docs/README.md").read_text()
+    assert {page.name for page in PAGES if f"({page.name})" not in index} == {"README.md"}
+
+
+def test_the_table_of_fields_is_that_of_the_declarations():
+    lines = []
+    for name, field in FIELDS.items():
+        choices = ", ".join(f"`{choice}`" for choice in field.choices)
+        meaning = ": ".join(filter(None, (field.meaning, choices)))
+        lines.append(f"| `{name}` | {field.unit} | {field.better or ''} | {meaning} |")
+    table = "|---|\n" + "\n".join(lines) + "\n\n"
+    assert table in (ROOT / "docs/results.md").read_text(), f"docs/results.md needs:\n{table}"
 
 
 def test_the_python_examples_run(explore, tmp_path):

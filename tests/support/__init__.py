@@ -114,7 +114,7 @@ def stand_in_router(folder, body):
 
 def quick_router(folder, first=""):
     """A stand-in that runs `first`, and then reports 100 MHz and one more for each `$seed`."""
-    content = '{"fmax": {"clk": {"achieved": %d}}, "utilization": {}}'
+    content = '{"fmax": {"clk": {"achieved": %d, "constraint": 12}}, "utilization": {}}'
     report = f"printf '{content}' $((100 + seed)) > report.json"
     lines = ("for seed; do :; done", first, "echo Routing complete", report)
     return stand_in_router(folder, "\n".join(lines))
