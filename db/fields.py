@@ -133,6 +133,9 @@ class Row:
         area="luts",
         heading="BRAMs",
     )
+    dsps: int | None = _resource(
+        "Multipliers", "DSPs", "Hard multipliers, which no figure per LUT counts", area="luts"
+    )
     ge: int | None = _resource(
         "Area",
         "GE",
