@@ -1,5 +1,6 @@
 """The merge of a colleague's database into a workspace, and what a user must know of it."""
 
+import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def merge_into(workspace: Workspace, path: Path) -> tuple[str, list[str]]:
     with snapshot(path) as theirs:
         try:
             check_readable(theirs)
-        except (DatabaseError, *DAMAGE) as error:
+        except (DatabaseError, sqlite3.DatabaseError, *DAMAGE) as error:
             raise DatabaseError(
                 f"{path} is damaged ({type(error).__name__}: {error}), so nothing is imported;"
                 " ask for another copy"

@@ -67,7 +67,7 @@ def test_a_module_from_its_file_to_list_show_and_pick(explore, tmp_path, workspa
     assert [row["ffs"] for row in workspace.rows()] == [None, 5, 16]
 
 
-def test_initial_values_are_counted_and_what_has_no_figure_is_said(core, workspace):
+def test_initial_values_are_counted_and_so_are_multipliers(core, workspace):
     # Without their initial values, both registers would be constants.
     once = """module m(input clk, d, output reg a = 0, output reg b = 1);
         always @(posedge clk) begin a <= 1; if (d) b <= 0; end endmodule"""
@@ -81,7 +81,7 @@ def test_initial_values_are_counted_and_what_has_no_figure_is_said(core, workspa
     rows = {row["variant"]: row for row in workspace.sweep(designs, route="none")}
     assert rows["a"]["ffs"] == 2
     assert (rows["b"]["status"], rows["b"]["reason"]) == ("failed", "synthesis removes all of it")
-    assert "1 MULT18X18D" in rows["c"]["reason"]
+    assert rows["c"]["dsps"] == 1
     with pytest.raises(ChoiceError, match="two cores are called a"):
         workspace.sweep([core(once, name="a"), core(once + "\n", name="a")])
 
