@@ -13,7 +13,7 @@ from .padding import Padding
 
 @dataclass(frozen=True)
 class HashlibModel:
-    """The function that `hashlib` knows by `name`, so that no core is checked against our code."""
+    """The function that `hashlib` knows by `name`, which is a model independent of this project."""
 
     name: str
     padding: Padding

@@ -1,7 +1,6 @@
 """BLAKE-32 of round two: ten rounds, and no salt."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from amaranth import Module, Mux, Value
 
@@ -12,7 +11,7 @@ from ..parts.table import looked_up
 from .common.candidate import Block, Candidate
 from .common.core import Core
 from .common.counter import bit_counter, bit_counts
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
 BLOCK_BYTES = 64
 #: The permutations of the message words, a hex digit for each.
@@ -44,17 +43,17 @@ def padded(message: bytes) -> bytes:
     return bytes(blocks)
 
 
-def initial_state(w: Words, chain: Sequence[Any], counter: Any) -> list[Any]:
+def initial_state(w: Words, chain: Sequence[Word], counter: Word) -> list[Word]:
     low, high = w.split(counter, 2)
     counted = (t ^ c for t, c in zip((low, low, high, high), CONSTANTS[4:8], strict=True))
     return [*chain, *CONSTANTS[:4], *counted]
 
 
-def carry_save_sum(w: Words, x: Any, y: Any, z: Any) -> Any:
+def carry_save_sum(w: Words, x: Word, y: Word, z: Word) -> Word:
     return w((x ^ y ^ z) + w.shl(x & y | (x ^ y) & z, 1), "a")
 
 
-def mixed_columns(w: Words, v: Sequence[Any], addends: Sequence[Any]) -> list[Any]:
+def mixed_columns(w: Words, v: Sequence[Word], addends: Sequence[Word]) -> list[Word]:
     """The function G on each column."""
     mixed = list(v)
     for i in range(4):
@@ -68,16 +67,16 @@ def mixed_columns(w: Words, v: Sequence[Any], addends: Sequence[Any]) -> list[An
     return mixed
 
 
-def sheared(v: Sequence[Any], direction: int) -> list[Any]:
+def sheared(v: Sequence[Word], direction: int) -> list[Word]:
     """1 makes columns of the diagonals, and -1 undoes that."""
     return [v[4 * row + (i + direction * row) % 4] for row in range(4) for i in range(4)]
 
 
-def chained(chain: Sequence[Any], v: Sequence[Any]) -> list[Any]:
+def chained(chain: Sequence[Word], v: Sequence[Word]) -> list[Word]:
     return [word ^ v[i] ^ v[i + 8] for i, word in enumerate(chain)]
 
 
-def software(blocks: Sequence[Block]) -> Any:
+def software(blocks: Sequence[Block]) -> Word:
     w, chain = Words(32), list(INITIAL_HASH)
     for block, counter in zip(blocks, bit_counts(blocks), strict=True):
         message = [w.swapped(word) for word in w.split(block.data, 16)]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import reduce
 from operator import add, sub, xor
-from typing import Any
 
 from amaranth import Module, Value
 
@@ -11,7 +10,7 @@ from ..blocks.padding import filled
 from ..parts.registers import delayed
 from .common.candidate import Block, Candidate
 from .common.core import Core
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
 BLOCK_BYTES = 64
 INITIAL = [int.from_bytes(bytes(range(at, at + 4)), "big") for at in range(0x40, 0x80, 4)]
@@ -35,18 +34,18 @@ def padded(message: bytes) -> bytes:
     return filled(message + b"\x80", BLOCK_BYTES, (8 * len(message)).to_bytes(8, "little"))
 
 
-def s(w: Words, index: int, x: Any) -> Any:
+def s(w: Words, index: int, x: Word) -> Word:
     if index >= len(S):
         return x ^ w.shr(x, index - 3)
     right, left, near, far = S[index]
     return w.shr(x, right) ^ w.shl(x, left) ^ w.rotl(x, near) ^ w.rotl(x, far)
 
 
-def shifted(w: Words, x: Any, distance: int) -> Any:
+def shifted(w: Words, x: Word, distance: int) -> Word:
     return w.shl(x, distance) if distance > 0 else w.shr(x, -distance)
 
 
-def f0(w: Words, message: Sequence[Any], chain: Sequence[Any]) -> list[Any]:
+def f0(w: Words, message: Sequence[Word], chain: Sequence[Word]) -> list[Word]:
     both = [w(word ^ link, "both") for word, link in zip(message, chain, strict=True)]
     q = []
     for j, terms in enumerate(SUMS):
@@ -56,7 +55,9 @@ def f0(w: Words, message: Sequence[Any], chain: Sequence[Any]) -> list[Any]:
     return q
 
 
-def f1(w: Words, message: Sequence[Any], chain: Sequence[Any], first: Sequence[Any]) -> list[Any]:
+def f1(
+    w: Words, message: Sequence[Word], chain: Sequence[Word], first: Sequence[Word]
+) -> list[Word]:
     """All 32 words of the quadruple pipe, from its `first` half."""
     q, rotated = list(first), [w.rotl(word, j + 1) for j, word in enumerate(message)]
     for j in range(16):
@@ -70,7 +71,7 @@ def f1(w: Words, message: Sequence[Any], chain: Sequence[Any], first: Sequence[A
     return q
 
 
-def f2(w: Words, message: Sequence[Any], q: Sequence[Any]) -> list[Any]:
+def f2(w: Words, message: Sequence[Word], q: Sequence[Word]) -> list[Word]:
     xl = w(reduce(xor, q[16:24]), "xl")
     xh = w(reduce(xor, q[24:], xl), "xh")
     chain = []
@@ -84,11 +85,11 @@ def f2(w: Words, message: Sequence[Any], q: Sequence[Any]) -> list[Any]:
     return chain
 
 
-def compressed(w: Words, message: Sequence[Any], chain: Sequence[Any]) -> list[Any]:
+def compressed(w: Words, message: Sequence[Word], chain: Sequence[Word]) -> list[Word]:
     return f2(w, message, f1(w, message, chain, f0(w, message, chain)))
 
 
-def software(blocks: Sequence[Block]) -> Any:
+def software(blocks: Sequence[Block]) -> Word:
     w, chain = Words(32), INITIAL
     for block in blocks:
         chain = compressed(w, w.split(block.data, 16), chain)

@@ -1,7 +1,6 @@
 """CubeHash16/32-256 of round two: 16 rounds for each 32 bytes, and 160 before and after."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from amaranth import Module, Mux, Value
 
@@ -9,7 +8,7 @@ from ..blocks.padding import Padding
 from ..parts.registers import delayed, named
 from .common.candidate import DIGEST_BITS, Block, Candidate
 from .common.core import Core
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
 BLOCK_BYTES = 32
 ROUNDS = 16
@@ -17,7 +16,7 @@ OUTER_ROUNDS = 10 * ROUNDS
 UNROLLED = 2
 
 
-def after_rounds(w: Words, x: Sequence[Any], rounds: int) -> list[Any]:
+def after_rounds(w: Words, x: Sequence[Word], rounds: int) -> list[Word]:
     low, high = x[:16], x[16:]
     for rotation, low_swap, high_swap in ((7, 8, 2), (11, 4, 1)) * rounds:
         sums = [w(a + b, "sum") for a, b in zip(low, high, strict=True)]
@@ -26,7 +25,7 @@ def after_rounds(w: Words, x: Sequence[Any], rounds: int) -> list[Any]:
     return [*low, *high]
 
 
-def absorbed(w: Words, x: Sequence[Any], data: Any, finalizing: Any) -> list[Any]:
+def absorbed(w: Words, x: Sequence[Word], data: Word, finalizing: Word) -> list[Word]:
     rate = [w(a ^ b, "absorbed") for a, b in zip(x[:8], w.split(data, 8), strict=True)]
     return [*rate, *x[8:-1], w(x[-1] ^ finalizing, "flagged")]
 
@@ -34,7 +33,7 @@ def absorbed(w: Words, x: Sequence[Any], data: Any, finalizing: Any) -> list[Any
 INITIAL = after_rounds(Words(32), [DIGEST_BITS // 8, BLOCK_BYTES, ROUNDS, *[0] * 29], OUTER_ROUNDS)
 
 
-def software(blocks: Sequence[Block]) -> Any:
+def software(blocks: Sequence[Block]) -> Word:
     w, x = Words(32), INITIAL
     for block in blocks:
         x = after_rounds(w, absorbed(w, x, block.data, 0), ROUNDS)

@@ -1,7 +1,6 @@
 """ECHO-256 of round two, with a zero salt. The state is 4 x 4 words of 128 bits, by columns."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 
@@ -11,7 +10,7 @@ from .common.aes import Bytes, ByteWires, keyless_round, mixed_column, shifted_r
 from .common.candidate import DIGEST_BITS, Block, Candidate
 from .common.core import Core
 from .common.counter import bit_counter, bit_counts
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
 BLOCK_WORDS = 12
 BLOCK_BYTES = 16 * BLOCK_WORDS
@@ -25,17 +24,17 @@ def padded(message: bytes) -> bytes:
     return filled(message + b"\x80", BLOCK_BYTES, tail)
 
 
-def big_mixed_column(b: Bytes, words: Sequence[Any]) -> list[Any]:
+def big_mixed_column(b: Bytes, words: Sequence[Word]) -> list[Word]:
     """Sixteen of AES's MixColumns, each on one byte of every word."""
     columns = zip(*(b.split(word, 16) for word in words), strict=True)
     return [b.join(row) for row in zip(*(mixed_column(b, c) for c in columns), strict=True)]
 
 
-def row_sums(state: Sequence[Any]) -> list[Any]:
+def row_sums(state: Sequence[Word]) -> list[Word]:
     return [state[row] ^ state[row + 4] ^ state[row + 8] ^ state[row + 12] for row in range(4)]
 
 
-def software(blocks: Sequence[Block]) -> Any:
+def software(blocks: Sequence[Block]) -> Word:
     w, b, chain = Words(128), Bytes(), IV
     for block, counter in zip(blocks, bit_counts(blocks), strict=True):
         state = start = chain + w.split(block.data, BLOCK_WORDS)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import xor
-from typing import Any
 
 from amaranth import Module, Mux, Value
 
@@ -12,7 +11,7 @@ from ..parts.registers import delayed
 from .common.aes import Bytes, ByteWires, shifted_rows
 from .common.candidate import DIGEST_BITS, Block, Candidate
 from .common.core import Core
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
 BLOCK_BYTES = 4
 COLUMNS = 30
@@ -25,28 +24,28 @@ def padded(message: bytes) -> bytes:
     return filled(message, BLOCK_BYTES) + (8 * len(message)).to_bytes(8, "big")
 
 
-def added(state: Sequence[Any], sources: dict[int, int]) -> list[Any]:
+def added(state: Sequence[Word], sources: dict[int, int]) -> list[Word]:
     """Each column in `sources` has another added to it."""
     return [word ^ state[sources[i]] if i in sources else word for i, word in enumerate(state)]
 
 
-def injected(state: Sequence[Any], word: Any) -> list[Any]:
+def injected(state: Sequence[Word], word: Word) -> list[Word]:
     """TIX."""
     return added([word, *added(state, {10: 0})[1:]], {8: 0, 1: 24})
 
 
-def column_mixed(state: Sequence[Any]) -> list[Any]:
+def column_mixed(state: Sequence[Word]) -> list[Word]:
     """ROR3 and CMIX."""
     return added([*state[-3:], *state[:-3]], {0: 4, 1: 5, 2: 6, 15: 4, 16: 5, 17: 6})
 
 
-def folded(state: Sequence[Any], column: int) -> list[Any]:
+def folded(state: Sequence[Word], column: int) -> list[Word]:
     """Adds column 0 to column 4 and to `column`, which is then rotated to the front."""
     state = added(state, {4: 0, column: 0})
     return [*state[column:], *state[:column]]
 
 
-def super_mixed(b: Bytes, state: Sequence[Any]) -> list[Any]:
+def super_mixed(b: Bytes, state: Sequence[Word]) -> list[Word]:
     """SMIX: with M = circ(1, 4, 7, 1), M times the square, plus each row's sum times M's column."""
     square = [[b.substituted(byte) for byte in b.split(word, 4)] for word in state[:4]]
     multiples = []
@@ -65,7 +64,7 @@ def super_mixed(b: Bytes, state: Sequence[Any]) -> list[Any]:
     return [*(b.join(cells[at : at + 4]) for at in range(0, 16, 4)), *state[4:]]
 
 
-def output(state: Sequence[Any]) -> list[Any]:
+def output(state: Sequence[Word]) -> list[Word]:
     state = added(state, {4: 0, 15: 0})
     return state[1:5] + state[15:19]
 
@@ -86,7 +85,7 @@ def hashed(iv: Sequence[int], words: Iterable[int]) -> list[int]:
 IV = hashed([], [Words(32).swapped(DIGEST_BITS)])
 
 
-def software(blocks: Sequence[Block]) -> Any:
+def software(blocks: Sequence[Block]) -> Word:
     return Words(32).join(hashed(IV, (block.data for block in blocks)))
 
 
@@ -99,7 +98,7 @@ class Fugue(Core):
     def datapath(self, m: Module, platform: object) -> Value:
         w = Wires(m, 32)
 
-        def either(condition: Value, chosen: Sequence[Any], others: Sequence[Any]) -> list[Any]:
+        def either(condition: Value, chosen: Sequence[Word], others: Sequence[Word]) -> list[Word]:
             pairs = zip(chosen, others, strict=True)
             return [a if a is b else w(Mux(condition, a, b), "column") for a, b in pairs]
 

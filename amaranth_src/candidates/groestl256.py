@@ -1,7 +1,6 @@
 """Grøstl-256 of round two, now called Grøstl-0: its P and Q differ only in their constants."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from amaranth import Module, Signal, Value
 
@@ -12,6 +11,7 @@ from .common.aes import Bytes, ByteWires, shifted_rows
 from .common.candidate import DIGEST_BITS, Block, Candidate
 from .common.composite_sbox import substituted_later
 from .common.core import Core
+from .common.words import Word
 
 BLOCK_BYTES = 64
 BITS = 8 * BLOCK_BYTES
@@ -28,7 +28,7 @@ def padded(message: bytes) -> bytes:
     return filled(message + b"\x80", BLOCK_BYTES, blocks.to_bytes(8, "big"))
 
 
-def mixed_column(b: Bytes, column: Sequence[Any]) -> list[Any]:
+def mixed_column(b: Bytes, column: Sequence[Word]) -> list[Word]:
     """The product with circ(2, 2, 3, 4, 5, 3, 5, 7), from sums that its rows share."""
     pairs = [b(column[row] ^ column[row - 7], "pair") for row in range(ROWS)]
     fives = [b(pairs[row] ^ pairs[row - 6] ^ column[row - 2], "five") for row in range(ROWS)]
@@ -38,7 +38,7 @@ def mixed_column(b: Bytes, column: Sequence[Any]) -> list[Any]:
     ]
 
 
-def diffused(b: Bytes, cells: Sequence[Any]) -> Any:
+def diffused(b: Bytes, cells: Sequence[Word]) -> Word:
     """ShiftBytes and MixBytes."""
     cells = shifted_rows(cells, ROWS)
     columns = (cells[at : at + ROWS] for at in range(0, BLOCK_BYTES, ROWS))
@@ -52,7 +52,7 @@ def permuted(state: int, constants: Sequence[int]) -> int:
     return state
 
 
-def software(blocks: Sequence[Block]) -> int:
+def software(blocks: Sequence[Block]) -> Word:
     chain = IV
     for block in blocks:
         chain ^= permuted(chain ^ block.data, P) ^ permuted(block.data, Q)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import reduce
 from operator import xor
-from typing import Any
 
 from amaranth import Module, Mux, Value
 
@@ -13,7 +12,7 @@ from ..parts.registers import delayed
 from .common.candidate import Block, Candidate
 from .common.core import Core
 from .common.slices import if_set, substituted
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
 BLOCK_BYTES = 4
 ROUNDS = 3
@@ -69,7 +68,7 @@ def _generator_rows() -> list[int]:
 GENERATOR_ROWS = _generator_rows()
 
 
-def concatenated(w: Words, wide: Words, block: Any, chain: Sequence[Any]) -> list[Any]:
+def concatenated(w: Words, wide: Words, block: Word, chain: Sequence[Word]) -> list[Word]:
     """The state, row by row, from the expanded block and the chaining value."""
     word = w(w.swapped(block), "message")
     rows = [if_set(word, bit, row) for bit, row in enumerate(GENERATOR_ROWS)]
@@ -79,13 +78,13 @@ def concatenated(w: Words, wide: Words, block: Any, chain: Sequence[Any]) -> lis
     return [*e[:2], *chain[:4], *e[2:6], *chain[4:], *e[6:]]
 
 
-def diffused(w: Words, a: Any, b: Any, c: Any, d: Any) -> tuple[Any, ...]:
+def diffused(w: Words, a: Word, b: Word, c: Word, d: Word) -> tuple[Word, ...]:
     a, c = w.rotl(a, 13), w.rotl(c, 3)
     b, d = w.rotl(w(a ^ b ^ c), 1), w.rotl(w(w.shl(a, 3) ^ c ^ d), 7)
     return w.rotl(w(a ^ b ^ d), 5), b, w.rotl(w(w.shl(b, 7) ^ c ^ d), 22), d
 
 
-def round_(w: Words, state: Sequence[Any], constants: Sequence[Any], number: Any) -> list[Any]:
+def round_(w: Words, state: Sequence[Word], constants: Sequence[Word], number: Word) -> list[Word]:
     words = [w(word ^ constant) for word, constant in zip(state, constants, strict=True)]
     words[1] = w(words[1] ^ number)
     for column in range(4):
@@ -97,7 +96,7 @@ def round_(w: Words, state: Sequence[Any], constants: Sequence[Any], number: Any
     return words
 
 
-def fed_forward(state: Sequence[Any], chain: Sequence[Any]) -> list[Any]:
+def fed_forward(state: Sequence[Word], chain: Sequence[Word]) -> list[Word]:
     return list(map(xor, [*state[:4], *state[8:12]], chain))
 
 
@@ -105,7 +104,7 @@ def padded(message: bytes) -> bytes:
     return filled(message + b"\x80", BLOCK_BYTES, (8 * len(message)).to_bytes(8, "big"))
 
 
-def software(blocks: Sequence[Block]) -> Any:
+def software(blocks: Sequence[Block]) -> Word:
     w, chain = Words(32), INITIAL
     for block in blocks:
         state = concatenated(w, Words(256), block.data, chain)
@@ -129,7 +128,7 @@ class Hamsi(Core):
             w(Mux(self.closed, final, usual), "constant")
             for final, usual in zip(FINAL_CONSTANTS, CONSTANTS, strict=True)
         ]
-        after: list[Any] = state
+        after: list[Word] = state
         for number in range(ROUNDS):
             after = round_(w, after, constants, Mux(second_half, ROUNDS + number, number))
 

@@ -7,7 +7,6 @@ held as four planes: plane k has bit k of every element.
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from math import isqrt
-from typing import Any
 
 from amaranth import Module, Value
 
@@ -16,9 +15,9 @@ from ..parts.registers import delayed
 from .common.candidate import Block, Candidate
 from .common.core import Core
 from .common.slices import rewired, substituted
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
-Planes = Sequence[Any]
+Planes = Sequence[Word]
 OfWidth = Callable[[int], Words]
 
 BLOCK_BYTES = 64
@@ -48,13 +47,13 @@ def _permutation(elements: int) -> list[int]:
     return [at ^ (at >> 1 & 1) for at in sources]
 
 
-def _plus_double(w: Words, addend: Planes, planes: Planes) -> list[Any]:
+def _plus_double(w: Words, addend: Planes, planes: Planes) -> list[Word]:
     """In GF(16), modulo x^4 + x + 1."""
     double = planes[3], planes[0] ^ planes[3], planes[1], planes[2]
     return [w(a ^ b, "mixed") for a, b in zip(addend, double, strict=True)]
 
 
-def diffused(w: Words, half: Words, planes: Planes) -> list[Any]:
+def diffused(w: Words, half: Words, planes: Planes) -> list[Word]:
     """The MDS code on each pair of elements, and the permutation."""
     evens, odds = (
         [half(rewired(plane, range(first, w.bits, 2)), "paired") for plane in planes]
@@ -66,7 +65,7 @@ def diffused(w: Words, half: Words, planes: Planes) -> list[Any]:
     return [rewired(w(half.join(pair)), sources) for pair in zip(evens, odds, strict=True)]
 
 
-def round_(words: OfWidth, state: Planes, constant: Planes) -> tuple[list[Any], list[Any]]:
+def round_(words: OfWidth, state: Planes, constant: Planes) -> tuple[list[Word], list[Word]]:
     """The state after the S-boxes, and after the whole round."""
     w = words(ELEMENTS)
     selectors = w(rewired(w(words(CONSTANT_ELEMENTS).join(constant)), SELECTION), "selectors")
@@ -74,17 +73,17 @@ def round_(words: OfWidth, state: Planes, constant: Planes) -> tuple[list[Any], 
     return halfway, diffused(w, words(ELEMENTS // 2), halfway)
 
 
-def next_constant(words: OfWidth, constant: Planes) -> list[Any]:
+def next_constant(words: OfWidth, constant: Planes) -> list[Word]:
     w = words(CONSTANT_ELEMENTS)
     return diffused(w, words(CONSTANT_ELEMENTS // 2), substituted(w, SBOX_0, constant))
 
 
-def grouped(w: Words, block: Any) -> list[Any]:
+def grouped(w: Words, block: Word) -> list[Word]:
     """Two planes. A block's first half goes into the higher one."""
     return [rewired(part, GROUPING) for part in reversed(w.split(block, 2))]
 
 
-def added(planes: Planes, addends: Planes) -> list[Any]:
+def added(planes: Planes, addends: Planes) -> list[Word]:
     return [plane ^ addend for plane, addend in zip(planes, addends, strict=True)]
 
 
@@ -96,7 +95,7 @@ def _constants() -> list[Planes]:
     return constants
 
 
-def _compressed(state: Planes, block: int) -> list[Any]:
+def _compressed(state: Planes, block: int) -> list[Word]:
     message = grouped(Words(ELEMENTS), block)
     state = [*state[:2], *added(state[2:], message)]
     for constant in _constants():
@@ -113,7 +112,7 @@ def padded(message: bytes) -> bytes:
     return filled(message + b"\x80", BLOCK_BYTES, length.rjust(BLOCK_BYTES - 1, b"\0"))
 
 
-def software(blocks: Sequence[Block]) -> Any:
+def software(blocks: Sequence[Block]) -> Word:
     state = INITIAL
     for block in blocks:
         state = _compressed(state, block.data)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import reduce
 from operator import xor
-from typing import Any
 
 from amaranth import Module, Value
 
@@ -13,7 +12,7 @@ from ..parts.keccak_round import chi, round_without_iota
 from ..parts.table import looked_up
 from .common.candidate import Block, Candidate
 from .common.core import Core
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
 BLOCK_BYTES = 136
 BLOCK_LANES = 17
@@ -24,7 +23,7 @@ def padded(message: bytes) -> bytes:
     return filled(message + bytes([1, DIVERSIFIER, BLOCK_BYTES, 1]), BLOCK_BYTES)
 
 
-def software(blocks: Sequence[Block]) -> Any:
+def software(blocks: Sequence[Block]) -> Word:
     w, lanes = Words(LANE_BITS), [0] * 25
     for block in blocks:
         lanes = w.split(w.join(lanes) ^ block.data, 25)

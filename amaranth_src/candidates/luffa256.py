@@ -1,7 +1,6 @@
 """Luffa-256, version 2: three lanes take in the block and are then permuted side by side."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from amaranth import Module, Mux, Value
 
@@ -10,9 +9,9 @@ from ..parts.registers import delayed
 from .common.candidate import Block, Candidate
 from .common.core import Core
 from .common.slices import if_set, substituted
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
-Lane = Sequence[Any]
+Lane = Sequence[Word]
 
 BLOCK_BYTES = 32
 STEPS = 8
@@ -30,17 +29,17 @@ SEEDS = [[0x181CCA53, 0x380CDE06], [0x5B6F0876, 0xF16F8594], [0x7E106CE9, 0x3897
 LEFT_TAPS, RIGHT_TAPS = 0xC4D6496C, 0x55C61C8D
 
 
-def doubled(w: Words, lane: Lane) -> list[Any]:
+def doubled(w: Words, lane: Lane) -> list[Word]:
     """Times x, modulo x^8 + x^4 + x^3 + x + 1; the coefficients are words."""
     *kept, top = lane
     return [top, *(w(word ^ top) if at in (1, 3, 4) else word for at, word in enumerate(kept, 1))]
 
 
-def summed(w: Words, lanes: Sequence[Lane]) -> list[Any]:
+def summed(w: Words, lanes: Sequence[Lane]) -> list[Word]:
     return [w(a ^ b ^ c, "sum") for a, b, c in zip(*lanes, strict=True)]
 
 
-def injected(w: Words, lanes: Sequence[Lane], block: Any) -> list[list[Any]]:
+def injected(w: Words, lanes: Sequence[Lane], block: Word) -> list[list[Word]]:
     """The message injection, and the tweak that each lane's permutation begins with."""
     message = [w(w.swapped(word), "message") for word in w.split(block, 8)]
     feedback, result = doubled(w, summed(w, lanes)), []
@@ -51,7 +50,7 @@ def injected(w: Words, lanes: Sequence[Lane], block: Any) -> list[list[Any]]:
     return result
 
 
-def generated(w: Words, left: Any, right: Any) -> list[Any]:
+def generated(w: Words, left: Word, right: Word) -> list[Word]:
     """A clock of the 64-bit LFSR, whose halves then change places. The right one is a constant."""
     return [
         w(w.shl(right, 1) ^ if_set(left, 31, RIGHT_TAPS), "left"),
@@ -59,7 +58,7 @@ def generated(w: Words, left: Any, right: Any) -> list[Any]:
     ]
 
 
-def stepped(w: Words, lane: Lane, generator: Lane) -> tuple[list[Any], list[Any]]:
+def stepped(w: Words, lane: Lane, generator: Lane) -> tuple[list[Word], list[Word]]:
     """A lane and its constant generator after SubCrumb, MixWord and AddConstant."""
     lows = substituted(w, SBOX, lane[:4])
     *others, fourth = substituted(w, SBOX, [*lane[5:], lane[4]])
@@ -79,7 +78,7 @@ def padded(message: bytes) -> bytes:
     return filled(message + b"\x80", BLOCK_BYTES)
 
 
-def software(blocks: Sequence[Block]) -> Any:
+def software(blocks: Sequence[Block]) -> Word:
     w, lanes = Words(32), INITIAL
     for data in [*(block.data for block in blocks), 0]:
         lanes = injected(w, lanes, data)

@@ -1,7 +1,7 @@
 """Shabal-256."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from amaranth import Module, Mux, Signal, Value
 
@@ -9,7 +9,7 @@ from ..blocks.padding import Padding
 from ..parts.registers import delayed
 from .common.candidate import DIGEST_BITS, Block, Candidate
 from .common.core import Core
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
 BLOCK_BYTES = 64
 STEPS = 48
@@ -18,13 +18,13 @@ REPEATS = 3
 
 
 class State(NamedTuple):
-    a: Sequence[Any]
-    b: Sequence[Any]
-    c: Sequence[Any]
-    message: Sequence[Any]
+    a: Sequence[Word]
+    b: Sequence[Word]
+    c: Sequence[Word]
+    message: Sequence[Word]
 
 
-def added(w: Words, state: State, number: Any) -> State:
+def added(w: Words, state: State, number: Word) -> State:
     """Brings in the block and its number."""
     a, b, c, message = state
     low, high = w.split(number, 2)
@@ -66,7 +66,7 @@ def _initial() -> State:
 INITIAL = _initial()
 
 
-def software(blocks: Sequence[Block]) -> Any:
+def software(blocks: Sequence[Block]) -> Word:
     w, state = Words(32), INITIAL
     for number, block in enumerate(blocks, 1):
         state = compressed(state, w.split(block.data, 16), number)

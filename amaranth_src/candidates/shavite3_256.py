@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import reduce
 from operator import or_
-from typing import Any
 
 from amaranth import Module, Mux, Signal, Value
 
@@ -13,7 +12,7 @@ from .common.aes import Bytes, ByteWires, keyless_round
 from .common.candidate import DIGEST_BITS, Block, Candidate
 from .common.core import Core
 from .common.counter import bit_counter, bit_counts
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
 BLOCK_BYTES = 64
 #: Twelve Feistel rounds of three AES rounds. Each step uses one key and makes another.
@@ -25,7 +24,7 @@ def padded(message: bytes) -> bytes:
     return filled(message + b"\x80", BLOCK_BYTES, tail)
 
 
-def tweaks(quarters: Words, counter: Any) -> dict[int, Any]:
+def tweaks(quarters: Words, counter: Word) -> dict[int, Word]:
     """What the counter adds to the new key, by step."""
     low, high = quarters.split(counter, 2)
     return {
@@ -36,15 +35,15 @@ def tweaks(quarters: Words, counter: Any) -> dict[int, Any]:
     }
 
 
-def is_linear(step: Any) -> Any:
+def is_linear(step: Word) -> Word:
     return step & 4
 
 
-def nonlinear_key(w: Words, b: Bytes, keys: Sequence[Any]) -> Any:
+def nonlinear_key(w: Words, b: Bytes, keys: Sequence[Word]) -> Word:
     return keyless_round(b, w.rotr(keys[0], 32)) ^ keys[3]
 
 
-def linear_key(w: Words, keys: Sequence[Any]) -> Any:
+def linear_key(w: Words, keys: Sequence[Word]) -> Word:
     """Each quarter adds those 16 and 3 before it, so the last adds the first of the new ones."""
     partial = w(keys[0] ^ w.shr(keys[3], 32), "partial")
     return partial ^ w.shl(partial, 96)
@@ -67,7 +66,7 @@ def compressed(chain: int, block: int, counter: int) -> int:
 IV = compressed(compressed(0, 0, 0), DIGEST_BITS, 0)
 
 
-def software(blocks: Sequence[Block]) -> int:
+def software(blocks: Sequence[Block]) -> Word:
     chain = IV
     for block, counter in zip(blocks, bit_counts(blocks), strict=True):
         chain = compressed(chain, block.data, counter)

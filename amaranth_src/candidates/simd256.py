@@ -1,7 +1,6 @@
 """SIMD-256, version 1.1: four Feistel ladders, keyed by a Reed-Solomon code of the block."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from amaranth import Array, Cat, Module, Mux, Signal, Value
 
@@ -11,7 +10,7 @@ from ..parts.table import looked_up
 from .common import ntt
 from .common.candidate import Block, Candidate
 from .common.core import Core
-from .common.words import Wires, Words
+from .common.words import Wires, Word, Words
 
 BLOCK_BYTES = 64
 LADDERS = 4
@@ -43,7 +42,7 @@ def _points_of(group: int) -> list[int]:
 POINTS_OF_STEP = [_points_of(group) for group in ORDER]
 
 
-def _sums(w: Words, state: Sequence[Any], words: Sequence[Any], majority: Any) -> list[Any]:
+def _sums(w: Words, state: Sequence[Word], words: Sequence[Word], majority: Word) -> list[Word]:
     """Each ladder's D + W + f(A, B, C): f is the majority under that mask, or else A ? B : C."""
     ladders = (state[ladder::LADDERS] for ladder in range(LADDERS))
     return [
@@ -79,7 +78,7 @@ def padded(message: bytes) -> bytes:
     return filled(message, BLOCK_BYTES, (8 * len(message)).to_bytes(BLOCK_BYTES, "little"))
 
 
-def software(blocks: Sequence[Block]) -> Any:
+def software(blocks: Sequence[Block]) -> Word:
     chain = INITIAL
     for block in blocks:
         chain = _compressed(chain, block.data, block.last)
@@ -97,7 +96,7 @@ def _rotator(m: Module, distances: Sequence[int], step: Value) -> Callable[[Valu
     return rotated
 
 
-def _step_words(m: Module, points: Sequence[Signal], chain: Value, step: Value) -> list[Any]:
+def _step_words(m: Module, points: Sequence[Signal], chain: Value, step: Value) -> list[Word]:
     w, halves = Wires(m, 32), []
     factor = named(m, Mux(step[4], FACTORS[1], FACTORS[0]), "factor")
     for sources in zip(*POINTS_OF_STEP, strict=True):
@@ -107,7 +106,7 @@ def _step_words(m: Module, points: Sequence[Signal], chain: Value, step: Value) 
     return w.split(named(m, words, "words"), LADDERS)
 
 
-def _stepped(m: Module, state: Sequence[Signal], words: Sequence[Any], step: Value) -> list[Any]:
+def _stepped(m: Module, state: Sequence[Signal], words: Sequence[Word], step: Value) -> list[Word]:
     w = Wires(m, 32)
     sums = _sums(w, state, words, majority=step[2].replicate(32))
     rotated = list(map(_rotator(m, FIRST_ROTATIONS, step), state[:LADDERS]))

@@ -1,7 +1,6 @@
 """A round of Keccak-f[1600]."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from amaranth import Module, Value
 
@@ -32,7 +31,7 @@ def round_without_iota(
     return chi(mixed)
 
 
-def chi(mixed: Mapping[tuple[int, int], Any]) -> list[Any]:
+def chi(mixed: Mapping[tuple[int, int], Value]) -> list[Value]:
     return [
         mixed[x, y] ^ ~mixed[(x + 1) % 5, y] & mixed[(x + 2) % 5, y]
         for y in range(5)

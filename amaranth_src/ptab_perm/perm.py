@@ -13,19 +13,21 @@ from .permutations import check, control_bits, control_word, stage_distances
 
 
 class Perm(wiring.Component):
-    """Permutes `items` subwords of `subword_bits` each. From `source` to `result` is combinational.
+    """A permutation of subwords, chosen in each cycle. `source` to `result` is combinational.
 
-    With `words` above 0 it has a Beneš network, which can make any permutation, and stores that
-    many control words. They have no reset. In each cycle with `load`, every word shifts in its bit
-    of `load_bits`; a word goes lowest bit first.
+    Parameters
+    ----------
+    items, subword_bits : The number of subwords, a power of two, and the width of each.
+    words : Control words stored for a Beneš network, which makes any permutation; 0 for none.
+    check : Whether to add the check datapath: `check.1`, `check.2`, up to a quarter of the items.
+    pre_muxes : Whether `source` is two inputs wide.
 
-    With `check` it has the check datapath, whose permutations are `check.1`, `check.2`, and so on
-    up to a quarter of the items.
-
-    `select` numbers the stored words and then the checks, and takes effect a cycle later.
-
-    With `pre_muxes`, `source` is two inputs wide. The low and the high field of `halves` each say
-    which of its four halves becomes the low, or the high, half of what is permuted.
+    Members
+    -------
+    source, result : In and Out. The subwords, the first lowest.
+    select : In. Numbers the stored words and then the checks, and takes effect a cycle later.
+    load, load_bits : In(1) and In(words). Shift a bit into each word, lowest first; no reset.
+    halves : In(4), with `pre_muxes`. Which of the four halves of `source` go low and high.
     """
 
     def __init__(

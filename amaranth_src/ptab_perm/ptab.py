@@ -17,14 +17,19 @@ PORTS = 2
 
 
 class Ptab(wiring.Component):
-    """`inputs` look-ups in each cycle, in block RAM. `result` follows a cycle later, for any data.
+    """Parallel table look-ups in block RAM, with a latency of one cycle for any data.
 
-    `banks[b][t][e]` is entry e of table t in bank b, and has `entry_bits`. Field i of `indices`
-    looks into table i, modulo the number of tables, of the bank `bank`.
+    Parameters
+    ----------
+    banks : `banks[b][t][e]` is entry e of table t in bank b, and has `entry_bits`.
+    inputs, outputs : The look-ups in each cycle, and the runs of equal length that they fall into.
+    combiners : Any of "xor", "or" and "add" (modulo 2^`entry_bits`).
 
-    The look-ups fall into `outputs` runs of equal length. Each field of `result` combines one run
-    with its field of `aux`, which counts in the cycle of the result. `combiners` are any of "xor",
-    "or" and "add" (modulo 2^`entry_bits`); `combiner` chooses among them along with `indices`.
+    Members
+    -------
+    indices : In. Field i looks into table i, modulo the number of tables.
+    bank, combiner : In, where there is a choice. They count in the cycle of `indices`.
+    aux, result : In and Out, a cycle later. Each field of `result` combines a run with its `aux`.
     """
 
     def __init__(

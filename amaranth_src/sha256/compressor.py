@@ -40,8 +40,11 @@ def _majority(x: Value, y: Value, z: Value) -> Value:
 class Chain(wiring.Component):
     """Three working variables and their half of the hash: `x = addend + Sigma(x) + mix(x, y, z)`.
 
-    `turn` comes a cycle early. `history` is `x`, but during a turn it is the old hash's first word
-    and then the new hash's last three. `addend` must be the former in the turn's last cycle.
+    Members
+    -------
+    turn : In(TURN), a cycle early.
+    addend : In(32). In a turn's last cycle, it must be the old hash's first word.
+    history : Out(32). `x`; during a turn, the old hash's first word, then the new one's last three.
     """
 
     def __init__(
@@ -118,9 +121,13 @@ class Chain(wiring.Component):
 
 
 class Compressor(wiring.Component):
-    """Takes W + K of round 0 three cycles after a turn begins, and 0 in the cycle before.
+    """The two chains and the adders between them, at one round in each cycle.
 
-    `digest` has the words H0 to H7 from `LATENCY` cycles after the last of a turn that emits.
+    Members
+    -------
+    turn : In(TURN).
+    scheduled : In(32). W + K of round 0 three cycles after a turn begins, and 0 the cycle before.
+    digest : Out. H0 to H7, from `LATENCY` cycles after the last of a turn that emits.
     """
 
     LATENCY = LAG + 2

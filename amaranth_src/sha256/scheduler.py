@@ -11,10 +11,13 @@ from .words import added, register
 
 
 class Scheduler(wiring.Component):
-    """Gives W + K three cycles after its `round`, with one adder in each pipeline stage.
+    """The pipeline that computes W + K, with one adder in each stage.
 
-    `round` counts through a block without a pause and rests at 0. In the first 16 rounds `word`
-    is the block's word of that number. A cycle that is not `running` gives 0.
+    Members
+    -------
+    round, running : In. `round` counts through a block without a pause, and rests at 0.
+    word : In(32). In the first 16 rounds, the block's word of that number.
+    scheduled : Out(32). W + K three cycles after its `round`, or 0 if that was not `running`.
     """
 
     def __init__(self, *, tuned: bool) -> None:

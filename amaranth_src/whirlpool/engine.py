@@ -1,7 +1,5 @@
 """The Whirlpool engine: 24 Perms and one Ptab, which the key schedule and the state share."""
 
-from typing import Any
-
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 
 from ..blocks.engine import BlockEngine
@@ -42,7 +40,7 @@ class WhirlpoolEngine(BlockEngine):
         with m.If(~loaded):
             m.d.comb += [self.words.ready.eq(0), loader.words.valid.eq(0)]
 
-        def ahead(condition: Any, name: str) -> Any:
+        def ahead(condition: Value, name: str) -> Value:
             return delayed(m, condition, LEAD, name=name, reset=True)
 
         step = Signal(range(STEPS))

@@ -130,7 +130,7 @@ class Checks:
             yield from repeat(None, QUIET)
 
         agents = [exchange(tester) for tester in self._testers]
-        # Of a longer key as many fewer, which take about as long to write.
+        # Longer keys are written fewer times, so that writing takes about as long.
         keys = 2 * len(lengths) * 128 // max(128, self._variant.traits.key_bits)
         agents += [tester.write_keys(keys * change_keys) for tester in self._testers]
         sinks = [tester.receive(stalls=stalls, asleep=asleep) for tester in self._testers]
@@ -163,7 +163,7 @@ class Checks:
         self._bench.run([_wait(150)], senders + sinks)
 
     def _leave_half_a_message(self) -> None:
-        """Which must not hold up the digests of the messages before it."""
+        """A half-sent message must not hold up the digests of the messages before it."""
 
         def exchange(tester: CoreTester) -> Agent:
             *beats, _ = self._beats([24, 24, 3 * max(8, self._variant.beat_bytes)])

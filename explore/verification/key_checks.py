@@ -1,4 +1,4 @@
-"""The register accesses by which verification tries to get a key that nobody chose."""
+"""Checks that a core uses only whole keys, and none before the first is committed."""
 
 from collections.abc import Iterable
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from operator import mul
-from typing import Any
 
 from amaranth import Array, Const, Module, Mux, Signal, Value, signed
 
@@ -30,7 +29,7 @@ def transformed(block: bytes, final: bool) -> list[int]:
     return [(value + MODULUS // 2) % MODULUS - MODULUS // 2 for value in sums]
 
 
-def product(value: Value, factor: Value) -> Any:
+def product(value: Value, factor: Value) -> Value:
     """By shifts and additions, because an FPGA flow would put a `*` into a DSP block."""
     return sum(if_set(factor, bit, value.shift_left(bit)) for bit in range(len(factor)))
 

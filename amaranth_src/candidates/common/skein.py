@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import accumulate
 from operator import xor
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from amaranth import Cat, Module, Signal, Value
 
@@ -13,7 +13,7 @@ from ...blocks.padding import filled
 from ...parts.registers import delayed
 from .candidate import DIGEST_BITS, Block, Candidate
 from .core import Core
-from .words import Wires, Words
+from .words import Wires, Word, Words
 
 #: Of eight rounds and two subkeys each.
 PASSES = 9
@@ -26,18 +26,18 @@ ALONE = 1 << FIRST_BIT | 1 << FINAL_BIT
 OUTPUT_TWEAK = (8, OUTPUT | ALONE)
 
 
-def extended(key: Sequence[Any]) -> list[Any]:
+def extended(key: Sequence[Word]) -> list[Word]:
     return [*key, reduce(xor, key) ^ KEY_PARITY]
 
 
-def advanced(key: Sequence[Any], tweak: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+def advanced(key: Sequence[Word], tweak: Sequence[Word]) -> tuple[list[Word], list[Word]]:
     """The key schedule, one subkey on. The third word of a tweak follows from the other two."""
     return [*key[1:], key[0]], [tweak[1], tweak[0] ^ tweak[1]]
 
 
 def keyed(
-    w: Words, v: Sequence[Any], key: Sequence[Any], tweak: Sequence[Any], number: Any
-) -> list[Any]:
+    w: Words, v: Sequence[Word], key: Sequence[Word], tweak: Sequence[Word], number: Word
+) -> list[Word]:
     """With the subkey `number` added, to which `key` and `tweak` have been advanced."""
     subkey = [
         *key[:-4],
@@ -57,7 +57,7 @@ class Threefish:
     def words(self) -> int:
         return len(self.permutation)
 
-    def four_rounds(self, w: Words, v: Sequence[Any], half: int) -> Sequence[Any]:
+    def four_rounds(self, w: Words, v: Sequence[Word], half: int) -> Sequence[Word]:
         for row in self.rotations[4 * half : 4 * half + 4]:
             mixed = []
             for x, y, distance in zip(v[::2], v[1::2], row, strict=True):
@@ -81,7 +81,7 @@ class Threefish:
         data = int.from_bytes(b"SHA3\x01", "little") | DIGEST_BITS << 64
         return self.compressed([0] * self.words, data, (32, CONFIGURATION | ALONE))
 
-    def software(self, blocks: Sequence[Block]) -> Any:
+    def software(self, blocks: Sequence[Block]) -> Word:
         chain, positions = self.initial, accumulate(block.size for block in blocks)
         for index, (block, position) in enumerate(zip(blocks, positions, strict=True)):
             flags = MESSAGE | (index == 0) << FIRST_BIT | block.last << FINAL_BIT

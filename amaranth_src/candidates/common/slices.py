@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from amaranth import Cat, Mux
 
-from .words import Words
+from .words import Word, Words
 
 SBOX_BITS = 4
 
@@ -37,7 +37,7 @@ def _decision_diagram(table: tuple[int, ...]) -> tuple[list[_Choice], list[int]]
     return list(results), outputs
 
 
-def substituted(w: Words, table: tuple[int, ...], planes: Sequence[Any]) -> list[Any]:
+def substituted(w: Words, table: tuple[int, ...], planes: Sequence[Word]) -> list[Word]:
     """An S-box at every position of a word. Plane k has bit k of all inputs, or of all outputs."""
     choices, outputs = _decision_diagram(table)
     results = [0, 2**w.bits - 1]
@@ -46,7 +46,7 @@ def substituted(w: Words, table: tuple[int, ...], planes: Sequence[Any]) -> list
     return [results[output] for output in outputs]
 
 
-def rewired(word: Any, sources: Sequence[int]) -> Any:
+def rewired(word: Word, sources: Sequence[int]) -> Word:
     """The word whose bit i is bit `sources[i]` of `word`."""
     if isinstance(word, int):
         digits = f"{word:0{max(sources) + 1}b}"[::-1]
@@ -54,7 +54,7 @@ def rewired(word: Any, sources: Sequence[int]) -> Any:
     return Cat(word[source] for source in sources)
 
 
-def if_set(word: Any, bit: int, value: Any) -> Any:
+def if_set(word: Word, bit: int, value: Word) -> Word:
     """`value` if that `bit` of `word` is set, and otherwise 0."""
     if isinstance(word, int):
         return value * (word >> bit & 1)
