@@ -12,6 +12,8 @@ from .rtlil import FORGET_INITIAL_VALUES, script
 from .runner import Products
 
 NETLIST, DELAYS = "netlist.json", "delays.sdf"
+#: The name under which a synthesis script keeps the mapped `top`, for any commands that follow it.
+SYNTHESIZED = "synthesized"
 #: Tells logic from other sites: every device has more LUTs, and fewer pins or block RAMs.
 MIN_LOGIC_SITES = 1000
 
@@ -46,6 +48,7 @@ def synthesis_plan(family: Family, design: bytes, harness: bytes, apart: str = "
         f"{family.synthesis} -top top",
         "delete t:$scopeinfo",
         *report,
+        f"design -save {SYNTHESIZED}",
     )
     set_in_harness = (
         "design -copy-to mapped top",
@@ -126,7 +129,7 @@ def read_clocks(family: Family, products: Products) -> list[Clock]:
         raise FlowError("the routed design has a hold violation", log)
     if family.read_sdf:
         try:
-            return family.read_sdf(products.read(DELAYS))
+            return family.read_sdf(products.read(DELAYS)).clocks()
         except ValueError as error:
             raise FlowError(str(error), log) from None
     clocks = json.loads(products.read("report.json"))["fmax"].values()

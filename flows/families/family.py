@@ -3,10 +3,13 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..tool import Tool
 from .pll import Pll
+
+if TYPE_CHECKING:
+    from .sdf import TimingGraph
 
 #: The pin and the I/O attributes of each port.
 Pins = Mapping[str, tuple[str, Mapping[str, Any]]]
@@ -131,9 +134,9 @@ class Family:
     router: str | None = None
     #: The router's options for a design that its default placer packs too tightly to route.
     spreading: tuple[str, ...] = ()
-    #: Finds the clocks in the router's SDF file, if the router's own Fmax leaves out paths.
+    #: Reads the delays in the router's SDF file, if the router's own Fmax leaves out paths.
     #: Raises `ValueError` for a design that cannot be timed.
-    read_sdf: Callable[[bytes], list[Clock]] | None = None
+    read_sdf: Callable[[bytes], "TimingGraph"] | None = None
     #: Sites that the router's report counts as free, by type: how many each other type blocks.
     blocked_sites: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
 

@@ -129,7 +129,7 @@ FAMILY = Family(
         ),
     },
     router="nextpnr-gowin",
-    read_sdf=Timing.read_clocks,
+    read_sdf=Timing.read,
     blocked_sites={"LUT4": {"ALU": 1, "RAM16SDP4": 4}},
     bitstream=Bitstream(
         chip=_chip,

@@ -78,6 +78,6 @@ FAMILY = Family(
         "nextpnr-nexus": yowasp("nextpnr-nexus", override="EXPLORE_NEXTPNR_NEXUS", extra="nexus")
     },
     router="nextpnr-nexus",
-    read_sdf=Timing.read_clocks,
+    read_sdf=Timing.read,
     blocked_sites={"OXIDE_COMB": {"RAMW": 2}},
 )

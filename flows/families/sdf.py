@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from .family import Clock
 
@@ -30,7 +30,7 @@ class TimingGraph:
         #: For each register input, its clock pin and setup time.
         self.setups: dict[Pin, tuple[Pin, int]] = {}
         #: For each connected input, its driver and the delay of the wire.
-        self._wires: dict[Pin, tuple[Pin, int]] = {}
+        self.wires: dict[Pin, tuple[Pin, int]] = {}
         for text in sdf.replace("\\", "").split("(CELLTYPE ")[1:]:
             self._read_cell(text)
 
@@ -38,7 +38,7 @@ class TimingGraph:
         kind, cell = re.findall(r'"(.*)"\)\s*\(INSTANCE (.*)\)', text)[0]
         self.types[cell] = kind
         for *ends, ps in re.findall(rf"INTERCONNECT (\S+)/(\S+) (\S+)/(\S+) {SLOWEST}", text):
-            self._wires[Pin(*ends[2:])] = Pin(*ends[:2]), int(ps)
+            self.wires[Pin(*ends[2:])] = Pin(*ends[:2]), int(ps)
         for start, end, ps in re.findall(rf"IOPATH (\S+) (\S+) {SLOWEST}", text):
             self.arcs[Pin(cell, end)][Pin(cell, start)] = int(ps)
         checks = re.findall(rf"SETUPHOLD \(posedge (\S+)\) \(posedge (\S+)\) {SLOWEST}", text)
@@ -53,37 +53,37 @@ class TimingGraph:
         return False
 
     @classmethod
-    def read_clocks(cls, sdf: bytes) -> list[Clock]:
-        """The clocks with the family's delays added. Refuses a path that is still untimed."""
+    def read(cls, sdf: bytes) -> Self:
+        """The graph with the family's delays added. Refuses a path that is still untimed."""
         graph = cls(sdf.decode())
-        outputs = {driver for driver, _ in graph._wires.values()}
+        outputs = {driver for driver, _ in graph.wires.values()}
         for pin in outputs:
             graph.time_output(pin, graph.types[pin.cell])
         timed = {start for starts in graph.arcs.values() for start in starts} | graph.setups.keys()
         driving = {pin.cell for pin in outputs}
-        for pin in graph._wires:
-            kind, on_a_path = graph.types[pin.cell], graph._arrivals[pin] and pin.cell in driving
+        for pin in graph.wires:
+            kind, on_a_path = graph.types[pin.cell], graph.arrivals[pin] and pin.cell in driving
             untimed = on_a_path and pin not in timed and pin.name not in CLOCK_PINS
             if untimed and not graph.time_input(pin, kind):
                 raise ValueError(f"nextpnr has no timing for the pin {pin.name} of a {kind}")
-        return graph.clocks()
+        return graph
 
     def clocks(self) -> list[Clock]:
         """Each clock that has a path between two of its registers. Skew is included."""
         periods: dict[Pin, int] = {}
         for data, (clock, setup) in self.setups.items():
-            for source, edge in self._arrivals[clock].items():
-                if source in self._arrivals[data]:
-                    period = self._arrivals[data][source] + setup - edge
+            for source, edge in self.arrivals[clock].items():
+                if source in self.arrivals[data]:
+                    period = self.arrivals[data][source] + setup - edge
                     periods[source] = max(period, periods.get(source, period))
         return [Clock(self.types[source.cell], 1e6 / ps) for source, ps in periods.items()]
 
     @cached_property
-    def _arrivals(self) -> dict[Pin, dict[Pin, int]]:
+    def arrivals(self) -> dict[Pin, dict[Pin, int]]:
         """For each pin, how long it takes to settle after an edge at each clock's source."""
         arrivals: dict[Pin, dict[Pin, int]] = defaultdict(dict)
         arcs = dict(self.arcs)
-        for pin, (driver, ps) in self._wires.items():
+        for pin, (driver, ps) in self.wires.items():
             if pin.name in CLOCK_PINS:
                 arrivals[pin] = {driver: ps}
             else:

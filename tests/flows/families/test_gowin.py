@@ -135,7 +135,7 @@ def wired(*pairs):
     ],
 )
 def test_each_untimed_pin_gets_its_delay(wires, cells, ps):
-    (clock,) = GOWIN.read_sdf(sdf(wires, **cells))
+    (clock,) = GOWIN.read_sdf(sdf(wires, **cells)).clocks()
     assert (clock.source, clock.fmax_mhz) == ("IBUF", 1e6 / ps)
 
 
