@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from decimal import Decimal
 
-from .published.record import Derived, Row
+from .published.record import Cells, Derived
 from .store import Store
 
 #: Rows that agree in all of these are the same row.
@@ -20,7 +20,7 @@ RATE = Derived(
 )
 
 
-def add_imported(store: Store, rows: Sequence[Row], *, replace: bool = False) -> int:
+def add_imported(store: Store, rows: Sequence[Cells], *, replace: bool = False) -> int:
     """Store all the rows or none, and count the new ones. `replace` drops all earlier rows."""
     count = "SELECT count(*) FROM imported_rows"
     with store.connection as connection:
@@ -36,18 +36,18 @@ def add_imported(store: Store, rows: Sequence[Row], *, replace: bool = False) ->
         return int(connection.execute(count).fetchone()[0] - before)
 
 
-def imported_rows(store: Store) -> list[Row]:
+def imported_rows(store: Store) -> list[Cells]:
     """In the order of their first import, and in the form of a published table's rows."""
     rows = []
     query = f"SELECT {', '.join(IDENTITY)}, cells FROM imported_rows ORDER BY rowid"
     for *identity, cells in store.connection.execute(query):
         given = dict(zip(IDENTITY, identity, strict=True)) | json.loads(cells)
-        row: Row = {name: given.get(name) or None for name in TEXTS}
+        row: Cells = {name: given.get(name) or None for name in TEXTS}
         row |= {name: Decimal(given[name]) if name in given else None for name in FIGURES}
         rows.append(row | {"flags": [flag] if (flag := RATE(row)) else []})
     return rows
 
 
-def _encode(row: Row) -> str:
+def _encode(row: Cells) -> str:
     others = (name for name in (*TEXTS, *FIGURES) if name not in IDENTITY)
     return json.dumps({name: str(row[name]) for name in others if row.get(name) is not None})

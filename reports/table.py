@@ -1,12 +1,11 @@
 """A comparison table, in no format yet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
 
-from db.published import Paper
+from db.published import Cells, Paper
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Column:
     def numeric(self) -> bool:
         return self.spec is not None
 
-    def text(self, row: Mapping[str, Any]) -> str:
+    def text(self, row: Cells) -> str:
         value = row.get(self.key)
         if value is None or isinstance(value, str):
             return value or ""
@@ -46,7 +45,7 @@ class Table:
     name: str
     title: str
     columns: Sequence[Column]
-    rows: Sequence[Mapping[str, Any]]
+    rows: Sequence[Cells]
     notes: Sequence[str] = ()
     #: The tools, versions, devices and seeds behind the measured rows.
     method: str = ""
@@ -87,12 +86,12 @@ class Table:
     def general_notes(self) -> list[str]:
         return [*self.notes, *[f"Method: {self.method}"] * bool(self.method)]
 
-    def _marked(self, row: Mapping[str, Any]) -> dict[str, Any]:
+    def _marked(self, row: Cells) -> Cells:
         marks = " ".join(f"({self.footnotes[text]})" for text in row_notes(row))
         basis = ", ".join(filter(None, (row.get("basis"), row.get("stale") and "stale")))
         return {**row, "marks": marks, "basis": basis}
 
 
-def row_notes(row: Mapping[str, Any]) -> list[str]:
+def row_notes(row: Cells) -> list[str]:
     flags = (f"Does not add up: {flag}" for flag in row.get("flags", ()))
     return [*flags, *row.get("remarks", ())]

@@ -1,7 +1,7 @@
 """The figures that five papers print. They are flagged where they disagree, and never corrected."""
 
 from . import farahmand, szefer, tillich, ting, welte
-from .record import Paper, PublishedTable
+from .record import Cells, Paper, PublishedTable
 
 PUBLISHED = {
     table.name: table
@@ -9,4 +9,4 @@ PUBLISHED = {
     for table in paper.TABLES
 }
 
-__all__ = ["PUBLISHED", "Paper", "PublishedTable"]
+__all__ = ["PUBLISHED", "Cells", "Paper", "PublishedTable"]

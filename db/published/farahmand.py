@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import stdev
 
-from .record import Derived, Paper, PublishedTable, Row, block_rate
+from .record import Cells, Derived, Paper, PublishedTable, block_rate
 from .welte import ZEDBOARD
 
 PAPER = Paper(
@@ -20,21 +20,21 @@ FORMULA = block_rate("formula_gbps", "board_mhz")
 ROUNDING = 1.002
 
 
-def _within_formula(row: Row, table: Sequence[Row]) -> str | None:
+def _within_formula(row: Cells, table: Sequence[Cells]) -> str | None:
     ceiling = FORMULA.compute(row)
     if ceiling is None or row["board_gbps"] <= ceiling * ROUNDING:
         return None
     return f"The timed {row['board_gbps']} Gb/s is above the {ceiling:.3f} that the clock allows."
 
 
-def _same_first_board(row: Row, table: Sequence[Row]) -> str | None:
+def _same_first_board(row: Cells, table: Sequence[Cells]) -> str | None:
     first, third = (t.row(row["algorithm"])["board_mhz"] for t in (CLOCKS, TWO_BOARDS))
     if first == third:
         return None
     return f"The first board reaches {first} MHz in Table I, but {third} MHz in Table III."
 
 
-def _block(row: Row) -> Row:
+def _block(row: Cells) -> Cells:
     return {name: CYCLES.row(row["algorithm"])[name] for name in ("block_bits", "cycles_per_block")}
 
 

@@ -9,10 +9,10 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-#: Figures are `Decimal`, which keeps the digits that were printed; an empty cell is `None`.
-Row = dict[str, Any]
+#: A row of a table. A figure is a `Decimal`, with its printed digits; an empty cell is `None`.
+Cells = dict[str, Any]
 #: Says what does not add up in a row, given all the rows of its table.
-Check = Callable[[Row, Sequence[Row]], str | None]
+Check = Callable[[Cells, Sequence[Cells]], str | None]
 
 TEXT_FIELDS = ("label", "algorithm", "device", "hash_cycles")
 
@@ -44,11 +44,11 @@ class Derived:
     inputs: tuple[str, ...]
     formula: Callable[..., float]
 
-    def compute(self, row: Row) -> float | None:
+    def compute(self, row: Cells) -> float | None:
         values = [row.get(name) for name in self.inputs]
         return None if None in values else self.formula(*map(float, values))  # type: ignore[arg-type]
 
-    def __call__(self, row: Row, table: Sequence[Row] = ()) -> str | None:
+    def __call__(self, row: Cells, table: Sequence[Cells] = ()) -> str | None:
         printed, computed = row.get(self.column), self.compute(row)
         if printed is None or computed is None:
             return None
@@ -85,20 +85,20 @@ class PublishedTable:
     place: str
     title: str
     #: Facts from the paper's text, such as the device, that hold for every row.
-    common: Row = field(default_factory=dict)
+    common: Cells = field(default_factory=dict)
     #: Gives further such facts for one row.
-    extend: Callable[[Row], Row] = lambda row: {}
+    extend: Callable[[Cells], Cells] = lambda row: {}
     checks: tuple[Check, ...] = ()
     notes: tuple[str, ...] = ()
 
     @cached_property
-    def printed(self) -> list[Row]:
+    def printed(self) -> list[Cells]:
         path = Path(__file__).with_name(f"{self.name}.csv")
         with path.open(encoding="utf-8", newline="") as file:
             return [dict(_typed(line)) for line in csv.DictReader(file)]
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Cells]:
         """The printed rows with their context, and `flags` for whatever does not add up."""
         rows = [self.common | self.extend(row) | row for row in self.printed]
         return [
@@ -106,7 +106,7 @@ class PublishedTable:
             for row in rows
         ]
 
-    def row(self, algorithm: str) -> Row:
+    def row(self, algorithm: str) -> Cells:
         return next(row for row in self.printed if row["algorithm"] == algorithm)
 
 

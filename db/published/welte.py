@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .record import Derived, Paper, PublishedTable, Row
+from .record import Cells, Derived, Paper, PublishedTable
 
 PAPER = Paper(
     key="welte-siphash",
@@ -29,17 +29,17 @@ def _share(resource: str, plural: str) -> Derived:
     )
 
 
-def single_core(row: Row, table: Sequence[Row]) -> Row:
+def single_core(row: Cells, table: Sequence[Cells]) -> Cells:
     """The first row of the same board and algorithm."""
     return next(r for r in table if all(r[name] == row[name] for name in ("device", "algorithm")))
 
 
-def _same_software(row: Row, table: Sequence[Row]) -> str | None:
-    own, single = row["software_gbps"], single_core(row, table)["software_gbps"]
-    if abs(own / single - 1) <= SOFTWARE_TOLERANCE:
+def _same_software(row: Cells, table: Sequence[Cells]) -> str | None:
+    rate, single = row["software_gbps"], single_core(row, table)["software_gbps"]
+    if abs(rate / single - 1) <= SOFTWARE_TOLERANCE:
         return None
     return (
-        f"The speed-up implies software at {own:.2f} Gb/s, and the single core's at {single:.2f}."
+        f"The speed-up implies software at {rate:.2f} Gb/s, and the single core's at {single:.2f}."
     )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Protocol
 
 from amaranth_src import ChoiceError
 from db import Store
@@ -10,65 +9,45 @@ from reports.table import Column, Table
 
 from ..workspace import Workspace
 from .candidates import InCells
-from .catalogue import COMPARISONS
-from .imported import Imported
-from .ours import Counterpart, Ours
-from .own import Own
+from .catalogue import RECIPES
+from .counterparts import Reader
 from .points import published_points
-from .welte_system import FIGURES
 
+__all__ = ["all_tables", "build_table", "index", "published_points"]
 
-class Recipe(Protocol):
-    """An entry of the catalogue."""
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def title(self) -> str: ...
-
-    def counterparts(self) -> list[Counterpart]:
-        """Our designs in the table."""
-
-    def table(self, ours: Ours) -> Table: ...
-
-
-_ALL: tuple[Recipe, ...] = (*COMPARISONS, *FIGURES, Imported(), Own())
-RECIPES = {recipe.name: recipe for recipe in _ALL}
-
-
-def find_recipe(name: str, library: str | None = None) -> Recipe:
-    """`library` is the target that takes the place of `osu018`."""
-    if recipe := RECIPES.get(name.strip().lower()):
-        return (
-            replace(recipe, library=library) if library and isinstance(recipe, InCells) else recipe
-        )
-    raise ChoiceError(f"no table is called {name!r}; there are {', '.join(RECIPES)}")
-
-
+#: Gives the text of an `explore` command from its words, as `Workspace.command` does.
 Command = Callable[..., str]
 
 
 def build_table(
     store: Store, name: str, library: str | None = None, command: Command | None = None
 ) -> Table:
-    """One table, from what is stored. Nothing is measured."""
-    return find_recipe(name, library).table(Ours(store, command or Workspace().command))
+    """One table, from what is stored. `library` is the target that takes the place of `osu018`."""
+    if name.strip().lower() not in RECIPES:
+        raise ChoiceError(f"no table is called {name!r}; there are {', '.join(RECIPES)}")
+    return _build(name.strip().lower(), Reader(store, command or Workspace().command), library)
 
 
 def all_tables(
     store: Store, library: str | None = None, command: Command | None = None
 ) -> list[Table]:
-    """Every table that has rows, from what is stored. Nothing is measured."""
-    ours = Ours(store, command or Workspace().command)
-    return [table for name in RECIPES if (table := find_recipe(name, library).table(ours)).rows]
+    """Every table that has rows, from what is stored."""
+    reader = Reader(store, command or Workspace().command)
+    return [table for name in RECIPES if (table := _build(name, reader, library)).rows]
+
+
+def _build(name: str, reader: Reader, library: str | None) -> Table:
+    recipe = RECIPES[name]
+    if library and isinstance(recipe, InCells):
+        recipe = replace(recipe, targets=(library,))
+    return recipe(reader)
 
 
 def index(tables: list[Table], command: Command) -> Table:
     """The list of the tables, with how many of our rows in each have figures."""
     rows = []
     for table in tables:
-        filled = [bool(row.get("basis")) for row in table.rows if row.get("ours")]
+        filled = [bool(row.get("basis")) for row in table.rows if row.get("counterpart")]
         stale = sum(row.get("stale", False) for row in table.rows)
         counts = [filled and f"{sum(filled)} of {len(filled)}", stale and f"{stale} stale"]
         cells = {"name": table.name, "title": table.title, "citation": table.source}
@@ -81,6 +60,3 @@ def index(tables: list[Table], command: Command) -> Table:
         rows=rows,
         notes=[f"{command('table', 'NAME')} prints one, and --measure first runs what it lacks."],
     )
-
-
-__all__ = ["RECIPES", "all_tables", "build_table", "find_recipe", "index", "published_points"]

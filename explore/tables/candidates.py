@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import isclose
 
-from db.published import PUBLISHED
-from db.published.record import Row
+from db.published import PUBLISHED, Cells
 from reports.table import Table
 
-from . import ranks
 from .columns import SPEEDUP_KILOBYTES
 from .comparison import CYCLES, Comparison
-from .ours import Counterpart, Ours
+from .counterparts import Reader
+from .ranks import OUTLYING, median_ratio, outliers, spearman
 
-#: Neither paper's cores pad or have a bus. Where ours is not simply the algorithm's bare core:
+#: Neither paper's cores pad or have a bus, so ours is an algorithm's bare core, except for these.
 VARIANTS = {"sha256": "sha256-host-bare", "skein512-512": "skein512-256-bare"}
-#: What is known of the rows whose figures stand out from Tillich's.
+#: Why some of our figures differ much from Tillich's.
 DIFFERENCES = {
     "sha256": "Our SHA-256 is pipelined as Ting's is, so each loop has one adder, and it stores a"
     " whole block that arrives 32 bits at a time.",
@@ -29,49 +28,46 @@ DIFFERENCES = {
 }
 OTHER_CYCLES = {"sha256": "Ours takes a cycle less: it adds to the hash during the last rounds."}
 RANKED = {"ge": "area", "gbps": "throughput"}
-GMU = (
+OTHER_ARCHITECTURES = (
     "The paper's cores are George Mason University's, and ours have Tillich's architectures. Theirs"
     " read blocks over a 32- or 64-bit bus, and many unroll or fold the rounds otherwise."
 )
 NEEDS_BOARD = "The paper's figures come from runs on a board, and this table makes none."
 
 
-def bare_core(row: Row) -> tuple[str, ...]:
+def bare_core(row: Cells) -> tuple[str, ...]:
     return (VARIANTS.get(row["algorithm"], f"{row['algorithm']}-bare"),)
 
 
-def _cycles_differ(row: Row, theirs: Row) -> bool:
+def _cycles_differ(row: Cells, theirs: Cells) -> bool:
     ours, published = row.get("cycles_per_block"), theirs.get("cycles_per_block")
     return bool(ours and published) and not isclose(ours or 0, published or 0)
 
 
 @dataclass(frozen=True, kw_only=True)
 class InCells(Comparison):
-    """Ours are in one cell library, which is never the paper's."""
+    """A comparison in standard cells. Our library is never the paper's, which is not public."""
 
-    library: str = "osu018"
+    targets: tuple[str, ...] = ("osu018",)
 
-    def table(self, ours: Ours) -> Table:
-        table = super().table(ours)
+    def __call__(self, reader: Reader) -> Table:
+        table = super().__call__(reader)
         agreement = _agreement(table) if self.ratios else ()
         return replace(table, notes=[*agreement, *table.notes])
 
-    def _places(self, variant: str, theirs: Row) -> Iterator[Counterpart]:
-        yield Counterpart(variant, self.library)
-
-    def _differences(self, row: Row, theirs: Row) -> Iterator[str]:
+    def _differences(self, row: Cells, theirs: Cells) -> Iterator[str]:
         algorithm = theirs["algorithm"]
         yield DIFFERENCES.get(algorithm, "")
         if _cycles_differ(row, theirs):
             yield OTHER_CYCLES.get(algorithm, "Our cycles differ, and no cause is known.")
 
-    def _why_unfair(self, name: str, row: Row, theirs: Row) -> str | None:
+    def _why_unfair(self, name: str, row: Cells, theirs: Cells) -> str | None:
         unfinished = name not in CYCLES and row["fmax_mhz"] is None
         return "This area is not that of a fast mapping, and has no ratio." if unfinished else None
 
 
 def _agreement(table: Table) -> Iterator[str]:
-    """Each published row is followed by ours."""
+    """Notes on how well our ranks agree with the paper's. Our row follows each published one."""
     if any(row.get("stale") for row in table.rows):
         yield "The correlations include stale rows."
     both = list(zip(table.rows[1::2], table.rows[::2], strict=True))
@@ -81,13 +77,13 @@ def _agreement(table: Table) -> Iterator[str]:
             for ours, theirs in both
             if ours.get("gbps")
         }
-        if (rho := ranks.spearman(pairs)) is None:
+        if (rho := spearman(pairs)) is None:
             continue
-        named = ", ".join(f"{label} ({r:.2f})" for label, r in ranks.outliers(pairs).items())
+        named = ", ".join(f"{label} ({r:.2f})" for label, r in outliers(pairs).items())
         yield (
             f"Spearman's rank correlation with the paper in {name} is {rho:.2f}, over"
             f" {len(pairs)} of {len(both)} rows. The median ratio is"
-            f" {ranks.median_ratio(pairs):.2f}. Outliers, {ranks.OUTLYING} times or more from it:"
+            f" {median_ratio(pairs):.2f}. Outliers, {OUTLYING} times or more from it:"
             f" {named or 'none'}."
         )
 
@@ -95,16 +91,16 @@ def _agreement(table: Table) -> Iterator[str]:
 @dataclass(frozen=True, kw_only=True)
 class OtherArchitectures(Comparison):
     on_their_device: bool = False
-    notes: tuple[str, ...] = (GMU,)
+    notes: tuple[str, ...] = (OTHER_ARCHITECTURES,)
 
-    def _differences(self, row: Row, theirs: Row) -> Iterator[str]:
+    def _differences(self, row: Cells, theirs: Cells) -> Iterator[str]:
         if _cycles_differ(row, theirs):
             yield "The cycles differ because the architectures do."
 
 
 IN_CELLS = ("block_bits", "cycles_per_block", "ge", "fmax_mhz", "gbps")
 ON_ECP5 = ("luts", "brams", "ffs", "fmax_mhz", "gbps")
-COMPARISONS = (
+CANDIDATE_TABLES = (
     InCells(
         published=PUBLISHED["tillich-1"],
         figures=IN_CELLS,

@@ -1,12 +1,17 @@
-"""The papers' tables, each with the designs that are ours in it."""
+"""Every table by its name, and our designs in each of the papers' tables."""
 
-from db.published import PUBLISHED
-from db.published.record import Row
+from collections.abc import Callable
+
+from db.published import PUBLISHED, Cells
 from db.published.welte import ZCU106
+from reports.table import Table
 
-from . import candidates, szefer
+from .candidates import CANDIDATE_TABLES
 from .comparison import Comparison
-from .welte_system import SystemThroughput
+from .counterparts import Reader
+from .szefer import NO_SLICES, SZEFER_TABLES
+from .user_rows import imported_table, own_cores_table
+from .welte_system import PLOTS, SystemThroughput
 
 #: Welte's architecture, as this toolkit generates it.
 WELTE_DESIGN = "{algorithm}-unrolled-w64-x{cores}-plain-host"
@@ -16,11 +21,11 @@ ITERATIVE = "{algorithm}-iterative-w64-x1"
 DMA_LIMITED = {(ZCU106, "fmax_mhz"): "No ratio of clocks: the paper's is that of its DMAs."}
 
 
-def welte_design(row: Row) -> tuple[str, ...]:
+def welte_design(row: Cells) -> tuple[str, ...]:
     return (WELTE_DESIGN.format_map({"cores": 1} | row),)
 
 
-def _siphash_designs(row: Row) -> tuple[str, ...]:
+def _siphash_designs(row: Cells) -> tuple[str, ...]:
     return (*welte_design(row), ITERATIVE.format_map(row), INTERLEAVED.format_map(row))
 
 
@@ -53,17 +58,23 @@ COMPARISONS = (
             "Only cycles per byte compare between these rows. The areas and clocks come from"
             " different devices and tools, and one family's LUT is not another's.",
             "Our unrolled core is Welte's architecture; the other two also pad in hardware. The"
-            " interleaved core needs several messages at once: Single Gb/s is its rate on one."
+            " interleaved core needs several messages at once: One message is its rate on one."
             " Ratios are against Welte's rows.",
         ),
     ),
-    *candidates.COMPARISONS,
-    *szefer.COMPARISONS,
+    *CANDIDATE_TABLES,
+    *SZEFER_TABLES,
     Comparison(
         published=PUBLISHED["ting"],
         figures=("slices", "luts", "brams", "cycles_per_block", "fmax_mhz", "mbytes_per_s"),
         variants=lambda row: ("sha256",) if "timing analysis" in row["label"] else (),
         ratios=("cycles_per_block",),
-        lacking=szefer.NO_SLICES,
+        lacking=NO_SLICES,
     ),
 )
+RECIPES: dict[str, Callable[[Reader], Table]] = {
+    **{comparison.published.name: comparison for comparison in COMPARISONS},
+    **{plot.name: plot for plot in PLOTS},
+    "imported": imported_table,
+    "own": own_cores_table,
+}

@@ -1,32 +1,31 @@
-"""Every column that a table can have, by its key."""
+"""The columns of tables, by key: the fields of a row, and the figures that only papers have."""
 
 from collections.abc import Iterable
 
+from db import FIELDS
 from reports.table import Column
 
+#: Their unit alone would not tell these fields from `gbps`.
+OTHER_RATES = ("gbps_single", "gbps_mixed")
 SPEEDUP_KILOBYTES = (10, 100, 500, 1000, 5000)
 
 COLUMNS = {
     column.key: column
     for column in (
+        *(Column(n, f.unit or f.label, f.format or None) for n, f in FIELDS.items()),
+        *(Column(n, f"{FIELDS[n].label} Gb/s", FIELDS[n].format) for n in OTHER_RATES),
         Column("label", "Design"),
         Column("algorithm", "Algorithm"),
         Column("citation", "Citation"),
         Column("device", "Device"),
         Column("flow", "Flow"),
-        Column("basis", "Basis"),
         Column("cores", "Cores", ".0f"),
         Column("message_bytes", "Bytes", ",.0f"),
         Column("area", "Area", ",.0f"),
         Column("area_unit", "Unit"),
-        Column("luts", "LUTs", ",.0f"),
         Column("luts_percent", "% of LUTs", ".2f"),
-        Column("ffs", "FFs", ",.0f"),
         Column("ffs_percent", "% of FFs", ".2f"),
-        Column("brams", "BRAMs", ",g"),
         Column("slices", "Slices", ",.0f"),
-        Column("ge", "GE", ",.0f"),
-        Column("fmax_mhz", "MHz", ".1f"),
         Column("board_mhz", "Board MHz", ".1f"),
         Column("second_board_mhz", "Board 2 MHz", ".1f"),
         Column("mean_mhz", "Mean MHz", ".1f"),
@@ -34,16 +33,12 @@ COLUMNS = {
         Column("bus_bits", "Bus bits", ".0f"),
         Column("block_bits", "Block bits", ",.0f"),
         Column("hash_cycles", "Cycles for N blocks"),
-        Column("cycles_per_block", "Cycles/block", ".4g"),
-        Column("cycles_per_byte", "Cycles/byte", ".3g"),
-        Column("gbps", "Gb/s", ".2f"),
-        Column("gbps_single", "Single Gb/s", ".2f"),
+        Column("cycles_per_block", "cycles/block", ".4g"),
         Column("formula_gbps", "Formula Gb/s", ".3f"),
         Column("board_gbps", "Timed Gb/s", ".3f"),
         Column("mbps", "Mb/s", ",.0f"),
         Column("mbytes_per_s", "MB/s", ",.0f"),
         Column("mbps_per_slice", "Mb/s/slice", ".2f"),
-        Column("mbps_per_lut", "Mb/s/LUT", ".2f"),
         Column("speedup", "Speed-up", ".2f"),
         Column("software_gbps", "Software Gb/s", ".2f"),
         Column("modelled_gbps", "Modelled Gb/s", ".2f"),

@@ -3,22 +3,20 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from db.published import PublishedTable
-from db.published.record import Row
+from db.published import Cells, PublishedTable
 from db.published.welte import ZCU106, ZEDBOARD
 from reports.table import Table
 
-from ..space.axes import AXES
 from .columns import columns
-from .ours import Counterpart, Ours
+from .counterparts import Counterpart, Reader
 
 #: The target that is each paper's device, or is nearest to it.
 TARGETS = {ZEDBOARD: "xc7z020", ZCU106: "xczu7ev"}
-#: These belong to the architecture, so they compare between any devices.
+#: Cycle counts depend only on the architecture, so they compare between any devices.
 CYCLES = ("cycles_per_byte", "cycles_per_block")
 
 
-def own_algorithm(row: Row) -> tuple[str, ...]:
+def same_algorithm(row: Cells) -> tuple[str, ...]:
     """The core that goes by the name of a published row's algorithm."""
     return (row["algorithm"],)
 
@@ -28,10 +26,11 @@ class Comparison:
     published: PublishedTable
     figures: tuple[str, ...]
     #: Names our variants for a published row.
-    variants: Callable[[Row], tuple[str, ...]] = own_algorithm
+    variants: Callable[[Cells], tuple[str, ...]] = same_algorithm
     #: The figures that get a column of ratios.
     ratios: tuple[str, ...] = ()
-    #: Whether ours are wanted on the paper's device as well as on the default one.
+    #: Our targets. The paper's device is added to them if `on_their_device` is true.
+    targets: tuple[str, ...] = (Counterpart._field_defaults["target"],)
     on_their_device: bool = True
     #: Why a figure has no fair ratio on a device, even with the same tools.
     unfair: Mapping[tuple[str, str], str] = field(default_factory=dict)
@@ -39,27 +38,16 @@ class Comparison:
     lacking: str = ""
     notes: tuple[str, ...] = ()
 
-    @property
-    def name(self) -> str:
-        return self.published.name
-
-    @property
-    def title(self) -> str:
-        return self.published.title
-
-    def counterparts(self) -> list[Counterpart]:
-        return list(self._opposites())
-
-    def table(self, ours: Ours) -> Table:
-        rows = self._rows(ours)
+    def __call__(self, reader: Reader) -> Table:
+        rows = self._rows(reader)
         keys = ("label", "device", "flow", "basis", *self.figures)
         return Table(
-            name=self.name,
-            title=self.title,
+            name=self.published.name,
+            title=self.published.title,
             columns=columns([*keys, *(f"{name}_ratio" for name in self.ratios)]),
             rows=rows,
             notes=list(self._notes()),
-            method=ours.method(rows),
+            method=reader.method(rows),
             paper=self.published.paper,
             place=self.published.place,
         )
@@ -72,18 +60,18 @@ class Comparison:
         if self.ratios:
             yield "A ratio is ours over the published figure."
 
-    def _rows(self, ours: Ours) -> list[Row]:
-        opposites = self._opposites()
-        rows = []
+    def _rows(self, reader: Reader) -> list[Cells]:
+        counterparts = self._counterparts()
+        name, rows = self.published.name, []
         for theirs in self.published.rows:
             rows.append(theirs | {"basis": "published"})
-            below = [counterpart for counterpart, row in opposites.items() if row is theirs]
+            below = [counterpart for counterpart, row in counterparts.items() if row is theirs]
             below.sort(key=lambda counterpart: counterpart.target not in TARGETS.values())
-            rows += [self._compared(ours.row(design, self.name), theirs) for design in below]
+            rows += [self._compared(reader.cells(design, name), theirs) for design in below]
         return rows
 
-    def _opposites(self) -> dict[Counterpart, Row]:
-        """Each design of ours stands below, and is set against, the last row that names it."""
+    def _counterparts(self) -> dict[Counterpart, Cells]:
+        """Each of our designs, with the last published row that names it. It stands below that."""
         return {
             counterpart: theirs
             for theirs in self.published.rows
@@ -91,17 +79,13 @@ class Comparison:
             for counterpart in self._places(variant, theirs)
         }
 
-    def _places(self, variant: str, theirs: Row) -> Iterator[Counterpart]:
-        default = Counterpart(variant)
+    def _places(self, variant: str, theirs: Cells) -> Iterator[Counterpart]:
         target = TARGETS.get(theirs["device"])
-        if target and self.on_their_device and not default.obstacle:
-            if theirs["flow"] == "vivado":
-                yield Counterpart(variant, target, "vivado")
-            if theirs["flow"] != "vivado" or target in AXES["target"].values:
-                yield Counterpart(variant, target)
-        yield default
+        if target and self.on_their_device:
+            yield from (Counterpart(variant, target, theirs["flow"]), Counterpart(variant, target))
+        yield from (Counterpart(variant, target) for target in self.targets)
 
-    def _compared(self, row: Row, theirs: Row) -> Row:
+    def _compared(self, row: Cells, theirs: Cells) -> Cells:
         if not row.get("basis"):
             return row
         remarks = [*row["remarks"], self.lacking, *self._differences(row, theirs)]
@@ -112,11 +96,11 @@ class Comparison:
                 row[f"{name}_ratio"] = row[name] / float(theirs[name])
         return row | {"remarks": list(dict.fromkeys(filter(None, remarks)))}
 
-    def _differences(self, row: Row, theirs: Row) -> Iterator[str]:
+    def _differences(self, row: Cells, theirs: Cells) -> Iterator[str]:
         """How our design differs from the paper's."""
         return iter(())
 
-    def _why_unfair(self, name: str, row: Row, theirs: Row) -> str | None:
+    def _why_unfair(self, name: str, row: Cells, theirs: Cells) -> str | None:
         if name in CYCLES:
             return None
         if (row["target"], row["flow"]) != (TARGETS.get(theirs["device"]), theirs.get("flow")):

@@ -2,14 +2,13 @@
 
 from db import Store
 from db.imported import imported_rows
-from db.published import PUBLISHED
-from db.published.record import Row
+from db.published import PUBLISHED, Cells
 
 AREA_UNITS = {"luts": "LUTs", "slices": "slices", "ge": "GE"}
 GBPS_PER_UNIT = {"gbps": 1, "mbps": 1 / 1000, "mbytes_per_s": 8 / 1000}
 
 
-def published_points(store: Store) -> list[Row]:
+def published_points(store: Store) -> list[Cells]:
     """Each has label, algorithm, citation, table, device, area, area_unit, fmax_mhz, gbps, flags.
 
     Where a row prints no rate but has a clock and cycles per byte, `gbps` follows from those, and
@@ -22,7 +21,7 @@ def published_points(store: Store) -> list[Row]:
         for row in table.rows
     ]
     sources += [("imported", row) for row in imported_rows(store)]
-    points: dict[object, Row] = {}
+    points: dict[object, Cells] = {}
     for index, (name, row) in enumerate(sources):
         point = _point(name, row)
         figures = tuple(point[key] for key in ("table", "algorithm", "device", "area", "gbps"))
@@ -31,7 +30,7 @@ def published_points(store: Store) -> list[Row]:
     return list(points.values())
 
 
-def _point(table: str, row: Row) -> Row:
+def _point(table: str, row: Cells) -> Cells:
     areas = [(row[name], unit) for name, unit in AREA_UNITS.items() if row.get(name)]
     area, unit = areas[0] if areas else (row.get("area"), row.get("area_unit"))
     rates = [float(row[name]) * scale for name, scale in GBPS_PER_UNIT.items() if row.get(name)]

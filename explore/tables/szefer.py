@@ -1,17 +1,13 @@
 """Szefer's tables of AES and Whirlpool."""
 
-from collections.abc import Iterator
-
-from db.published import PUBLISHED
-from db.published.record import Row
+from db.published import PUBLISHED, Cells
 from db.published.szefer import PAPER
 
 from .comparison import Comparison
-from .ours import Counterpart
 
 NO_SLICES = "Our device has no Virtex slices, so our area is in LUTs and has no ratio."
-#: The paper's Virtex-5 is no target. This one has LUTs of six inputs and such block RAMs too.
-XILINX = "xc7z020"
+#: The paper's Virtex-5 is no target. The first of these has six-input LUTs and like block RAMs.
+TARGETS = ("xc7z020", "ecp5-85f")
 BLOCK_RAMS = (
     "Our block RAMs are of 18 Kb. The published counts are as printed, and a Virtex-5's block has"
     " 36 Kb. No figure per slice or per LUT counts them."
@@ -24,22 +20,18 @@ DESIGNS = {
 }
 
 
-class WithXilinxArea(Comparison):
-    def _places(self, variant: str, theirs: Row) -> Iterator[Counterpart]:
-        yield from (Counterpart(variant, XILINX), Counterpart(variant))
-
-
-def _designs(row: Row) -> tuple[str, ...]:
+def _designs(row: Cells) -> tuple[str, ...]:
     return DESIGNS.get(row["label"], ())
 
 
 AREA = ("slices", "luts", "ffs", "brams")
 RATES = ("fmax_mhz", "mbps", "mbps_per_slice", "mbps_per_lut")
-COMPARISONS = (
-    WithXilinxArea(
+SZEFER_TABLES = (
+    Comparison(
         published=PUBLISHED["szefer-3"],
         figures=(*AREA, "cycles_per_block", *RATES),
         variants=_designs,
+        targets=TARGETS,
         lacking=NO_SLICES,
         notes=(
             BLOCK_RAMS,
@@ -48,10 +40,11 @@ COMPARISONS = (
             " needs two blocks in flight.",
         ),
     ),
-    WithXilinxArea(
+    Comparison(
         published=PUBLISHED["szefer-4"],
         figures=(*AREA, "cycles_per_byte", *RATES),
         variants=_designs,
+        targets=TARGETS,
         lacking=NO_SLICES,
         notes=(BLOCK_RAMS, "Like the paper's, our cores here have no padding and no bus."),
     ),

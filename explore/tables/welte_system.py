@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from amaranth_src import Variant
-from db.published import welte
-from db.published.record import Row
+from db.published import Cells, welte
 from db.software import software_rates
 from reports.table import Table
 
@@ -13,7 +12,7 @@ from ..bench import software_rate
 from ..bench.software_rate import LONG_MESSAGE_BYTES
 from .columns import columns
 from .comparison import Comparison
-from .ours import Counterpart, Ours
+from .counterparts import Reader
 from .system_model import MEMORIES, PORTS, START_CYCLES, WORD_BITS, System
 
 MODEL = (
@@ -24,7 +23,7 @@ MODEL = (
 SINGLE_CORE_ROWS = [row for row in welte.THROUGHPUT.rows if row["cores"] == 1]
 
 
-def system_of(row: Row) -> System:
+def system_of(row: Cells) -> System:
     """The model of a published row's board and algorithm."""
     return System(
         memory=MEMORIES[row["device"]],
@@ -33,7 +32,7 @@ def system_of(row: Row) -> System:
     ).calibrated(float(welte.single_core(row, SINGLE_CORE_ROWS)["gbps"]))
 
 
-def _modelled(row: Row, cores: int, published_gbps: float | None) -> Row:
+def _modelled(row: Cells, cores: int, published_gbps: float | None) -> Cells:
     gbps, limit = system_of(row).rate(cores)
     error = 100 * (gbps / float(published_gbps) - 1) if published_gbps else None
     return {"modelled_gbps": gbps, "limit": limit, "error_percent": error}
@@ -42,10 +41,10 @@ def _modelled(row: Row, cores: int, published_gbps: float | None) -> Row:
 class SystemThroughput(Comparison):
     """Table III, with the model's figure in each published row, and this host's software."""
 
-    def table(self, ours: Ours) -> Table:
-        table = super().table(ours)
-        rows = [row if row.get("ours") else self._with_model(row) for row in map(dict, table.rows)]
-        software = list(self._software(ours))
+    def __call__(self, reader: Reader) -> Table:
+        table = super().__call__(reader)
+        rows = [row if row.get("counterpart") else self._with_model(row) for row in table.rows]
+        software = list(self._software(reader))
         timed = any(row.get("basis") for row in software)
         return replace(
             table,
@@ -54,18 +53,18 @@ class SystemThroughput(Comparison):
             method=f"{table.method} {software_rate.METHOD * timed}".strip(),
         )
 
-    def _with_model(self, row: Row) -> Row:
+    def _with_model(self, row: Cells) -> Cells:
         remarks = ["The model is calibrated on this row, so its error proves nothing."]
-        row |= _modelled(row, int(row["cores"]), row["gbps"])
-        return row | {"remarks": remarks if row["cores"] == 1 else []}
+        modelled = _modelled(row, int(row["cores"]), row["gbps"])
+        return row | modelled | {"remarks": remarks if row["cores"] == 1 else []}
 
-    def _software(self, ours: Ours) -> Iterator[Row]:
-        stored = software_rates(ours.store)
+    def _software(self, reader: Reader) -> Iterator[Cells]:
+        stored, advice = software_rates(reader.store), reader.advice(self.published.name)
         for algorithm in software_rate.FUNCTIONS:
-            row: Row = {"label": f"{algorithm} in software", "ours": True}
+            row: Cells = {"label": f"{algorithm} in software", "counterpart": True}
             rates = [rate for rate in stored if rate.algorithm == algorithm]
             if not rates:
-                yield row | {"device": "this host", "remarks": [ours.advice(self.name)]}
+                yield row | {"device": "this host", "remarks": [advice]}
             for rate in rates:
                 spread = f"The trials gave {rate.gbps_low:.2f} to {rate.gbps_high:.2f} Gb/s."
                 yield row | {
@@ -77,7 +76,7 @@ class SystemThroughput(Comparison):
                 }
 
 
-def _errors(rows: list[Row]) -> str:
+def _errors(rows: list[Cells]) -> str:
     modelled = [row for row in rows if "modelled_gbps" in row]
     unshared = [abs(row["error_percent"]) for row in modelled if row["cores"] <= PORTS]
     shared = [row["error_percent"] for row in modelled if row["cores"] > PORTS]
@@ -89,7 +88,7 @@ def _errors(rows: list[Row]) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Figure:
+class ModelledPlot:
     """The model's counterpart of one of the paper's plots, as rows."""
 
     name: str
@@ -97,13 +96,10 @@ class Figure:
     title: str
     figures: tuple[str, ...]
     #: The points of the curve of one board and algorithm, given its single-core row.
-    curve: Callable[[Row], Iterator[Row]]
+    curve: Callable[[Cells], Iterator[Cells]]
     note: str
 
-    def counterparts(self) -> list[Counterpart]:
-        return []
-
-    def table(self, ours: Ours) -> Table:
+    def __call__(self, reader: Reader) -> Table:
         return Table(
             name=self.name,
             title=self.title,
@@ -119,7 +115,7 @@ class Figure:
         )
 
 
-def _by_size(single: Row) -> Iterator[Row]:
+def _by_size(single: Cells) -> Iterator[Cells]:
     variant, system = Variant.parse(single["algorithm"]), system_of(single)
     word_bytes = WORD_BITS // 8
     for size in (2**n for n in range(3, LONG_MESSAGE_BYTES.bit_length())):
@@ -134,7 +130,7 @@ def _by_size(single: Row) -> Iterator[Row]:
         }
 
 
-def _by_cores(single: Row) -> Iterator[Row]:
+def _by_cores(single: Cells) -> Iterator[Cells]:
     published = {
         row["cores"]: row["gbps"]
         for row in welte.THROUGHPUT.rows
@@ -149,8 +145,8 @@ def _by_cores(single: Row) -> Iterator[Row]:
         }
 
 
-FIGURES = (
-    Figure(
+PLOTS = (
+    ModelledPlot(
         name="welte-fig5",
         place="Figure 5",
         title="Modelled throughput and speed-up of one SipHash core, by message size",
@@ -161,7 +157,7 @@ FIGURES = (
         " rate that Table III implies. The plot's own points are not transcribed, so there is no"
         " error to give.",
     ),
-    Figure(
+    ModelledPlot(
         name="welte-fig6",
         place="Figure 6",
         title="Modelled total and average SipHash throughput, by number of cores",

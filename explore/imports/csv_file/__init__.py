@@ -6,7 +6,7 @@ from pathlib import Path
 
 from amaranth_src import ChoiceError
 from db.imported import FIGURES, IDENTITY, TEXTS
-from db.published.record import Row
+from db.published.record import Cells
 
 from .headings import AREA_UNITS, GBPS_PER_UNIT, field_of
 from .numbers import MARKS, marks_shown, parse_number
@@ -17,7 +17,7 @@ FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 SUMMARY = re.compile(r"(grand |sub)?totals?:?|sum|average|mean|median", re.IGNORECASE)
 
 
-def read_figures(path: Path, decimal: str | None = None) -> tuple[list[Row], list[str]]:
+def read_figures(path: Path, decimal: str | None = None) -> tuple[list[Cells], list[str]]:
     """The rows, and the headings that are not known. `decimal` is `point` or `comma`."""
     try:
         sheet = read_sheet(path)
@@ -35,8 +35,8 @@ def _decimal_mark(sheet: Sheet) -> str | None:
     return None
 
 
-def _rows(sheet: Sheet, mark: str | None) -> list[Row]:
-    seen: dict[tuple[str | None, ...], tuple[int, Row]] = {}
+def _rows(sheet: Sheet, mark: str | None) -> list[Cells]:
+    seen: dict[tuple[str | None, ...], tuple[int, Cells]] = {}
     for number, cells in sheet.rows.items():
         try:
             row = _row(cells, mark, comma_separated=sheet.delimiter == ",")
@@ -48,12 +48,12 @@ def _rows(sheet: Sheet, mark: str | None) -> list[Row]:
     return [row for _, row in seen.values()]
 
 
-def _row(cells: dict[str, str], mark: str | None, *, comma_separated: bool) -> Row:
+def _row(cells: dict[str, str], mark: str | None, *, comma_separated: bool) -> Cells:
     if "label" not in cells:
         raise ValueError("it has no label; give it one or delete the row")
     if SUMMARY.fullmatch(cells["label"]):
         raise ValueError(f"{cells['label']!r} looks like a sum and not a design; delete the row")
-    row: Row = {field: FORMULA_GUARD.sub("", cells[field]) for field in TEXTS if field in cells}
+    row: Cells = {field: FORMULA_GUARD.sub("", cells[field]) for field in TEXTS if field in cells}
     unit = field_of(row.get("area_unit", ""))
     numbers: dict[str, Decimal] = {}
     for field, cell in cells.items():
@@ -72,7 +72,7 @@ def _row(cells: dict[str, str], mark: str | None, *, comma_separated: bool) -> R
     return _with_rate(_with_area(row, numbers, unit), numbers)
 
 
-def _with_area(row: Row, numbers: dict[str, Decimal], unit: str | None) -> Row:
+def _with_area(row: Cells, numbers: dict[str, Decimal], unit: str | None) -> Cells:
     areas = [(numbers[field], name) for field, name in AREA_UNITS.items() if field in numbers]
     if "area" in numbers:
         if "area_unit" not in row:
@@ -86,7 +86,7 @@ def _with_area(row: Row, numbers: dict[str, Decimal], unit: str | None) -> Row:
     return row | {"area": area.scaleb(3), "area_unit": "GE"} if name == "kGE" else row
 
 
-def _with_rate(row: Row, numbers: dict[str, Decimal]) -> Row:
+def _with_rate(row: Cells, numbers: dict[str, Decimal]) -> Cells:
     rates = [numbers[field] * scale for field, scale in GBPS_PER_UNIT.items() if field in numbers]
     if len(set(rates)) > 1:
         raise ValueError("it gives two different rates; keep one")

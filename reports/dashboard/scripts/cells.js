@@ -1,5 +1,5 @@
 // Every core of one standard-cell library, whatever its algorithm: area against throughput.
-import { data, rows } from "dashboard/data.js";
+import { data, rowKey, rows } from "dashboard/data.js";
 import { title } from "dashboard/figures.js";
 import { labelSides } from "dashboard/labels.js";
 import { describeRow, staleLegend, strikeStale, style } from "dashboard/marks.js";
@@ -7,14 +7,13 @@ import { axes, colour, draw, guide, plain } from "dashboard/plot.js";
 import { select, state } from "dashboard/state.js";
 
 const ID = "cells-plot";
-const key = ({ variant, target }) => `${variant} ${target}`;
 
 export function drawCells() {
   const { library } = state;
-  const byKey = new Map(rows.filter((row) => row.target === library).map((r) => [key(r), r]));
+  const byKey = new Map(rows.filter((row) => row.target === library).map((r) => [rowKey(r), r]));
   const designs = data.cell_designs
     .filter(({ target }) => target === library)
-    .map((design) => ({ ...design, row: byKey.get(key(design)) }));
+    .map((design) => ({ ...design, row: byKey.get(rowKey(design)) }));
   const curves = state.curves ? designs.map(curve) : [];
   const extent = (field, side) => [
     ...designs.map(({ row }) => row[field]),

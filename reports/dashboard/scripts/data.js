@@ -1,27 +1,25 @@
-// The embedded content; `content.py` describes it.
+// The embedded content; `Content` in `__init__.py` describes it.
 import { byId } from "dashboard/dom.js";
 
 export const data = JSON.parse(byId("data").textContent);
 
-const blank = Object.fromEntries(data.columns.map((name) => [name, null]));
+const columns = [...data.columns, "is_own", "core", "curve", "export"];
+const blank = Object.fromEntries(columns.map((name) => [name, null]));
 
 export const rows = data.rows.map((cells) => {
-  const row = { ...blank }; // copies share one shape, which makes them quick to build and read
-  data.columns.forEach((name, index) => (row[name] = cells[index]));
+  const row = { ...blank }; // Copies share one shape, which makes them quick to build and read.
+  columns.forEach((name, index) => (row[name] = cells[index]));
   return row;
 });
 
-export const metrics = Object.fromEntries(data.metrics.map((metric) => [metric.field, metric]));
-
-/** An FPGA has no gate equivalents, and a cell library no LUTs. */
-export const metricsAt = (place) =>
-  data.metrics.filter(({ area }) => area === null || area === place.area);
-
-export const areaField = (row) => (row.ge === null ? "luts" : "ge");
+/** The declaration of each figure, as in `db/fields.py`. */
+export const FIGURES = Object.fromEntries(data.figures.map((figure) => [figure.name, figure]));
 
 export const references = new Map(Object.entries(data.references));
 
 export const distinct = (items, field) => [...new Set(items.map((item) => item[field]))];
+
+export const PLACE_AXES = ["target", "flow"];
 
 export const placeKey = ({ target, flow }) => `${target} ${flow}`;
 
@@ -29,6 +27,18 @@ export const rowKey = (row) => `${row.variant} ${placeKey(row)}`;
 
 export const rowsAt = (place) =>
   rows.filter((row) => row.target === place.target && row.flow === place.flow);
+
+export const placeOf = (row) => data.places.find((place) => placeKey(place) === placeKey(row));
+
+// A place offers the figures of its unit of area: those that every list has, and any others that
+// one of its rows has.
+for (const place of data.places) {
+  const here = rowsAt(place);
+  place.figures = data.figures
+    .filter(({ area }) => area === null || area === place.area)
+    .filter(({ name, heading }) => heading || here.some((row) => row[name] !== null))
+    .map(({ name }) => name);
+}
 
 /** The published points by the name of their plot, which has one table and one unit of area. */
 export const sources = new Map(

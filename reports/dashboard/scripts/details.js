@@ -1,6 +1,6 @@
 // The panel of the selected variants. It lies along the foot of the window, where it covers no
 // column of the table, and two variants have their figures in the same columns.
-import { data, metricsAt, placeKey, rowKey } from "dashboard/data.js";
+import { FIGURES, data, placeOf, rowKey } from "dashboard/data.js";
 import { byId, element } from "dashboard/dom.js";
 import { badge, spread, tilde, withUnit } from "dashboard/figures.js";
 import { state, update } from "dashboard/state.js";
@@ -11,9 +11,6 @@ const panel = byId("details");
 /** The id of the element that opened the panel, and that gets the focus back. */
 let opener = "";
 let drawn = "";
-
-/** A selected row stays when the device changes, so that two devices can be compared. */
-const placeOf = (row) => data.places.find((place) => placeKey(place) === placeKey(row));
 
 export function drawDetails() {
   const rows = state.selected;
@@ -32,8 +29,8 @@ export function drawDetails() {
 function variant(row, rows) {
   const others = rows.filter((other) => other !== row);
   const close = () => update({ show: others.map(rowKey) });
-  const figures = data.metrics.filter((metric) =>
-    rows.some((one) => metricsAt(placeOf(one)).includes(metric) && one[metric.field] !== null),
+  const figures = Object.keys(FIGURES).filter((name) =>
+    rows.some((one) => placeOf(one).figures.includes(name) && one[name] !== null),
   );
   const remarks = [
     `On ${placeOf(row).part ?? row.target}, ${row.flow} flow.`,
@@ -60,17 +57,17 @@ function variant(row, rows) {
       row.stale && element("small", { className: "warning" }, STALE),
       row.export && command(row.export),
     ),
-    element("div", { className: "figures" }, ...figures.map((metric) => figure(row, metric))),
+    element("div", { className: "figures" }, ...figures.map((field) => figure(row, field))),
     element("code", { className: "toolbar parameters" }, ...parameters),
   );
 }
 
-function figure(row, { field, name, meaning }) {
+function figure(row, field) {
   const lines = row[field] === null ? ["–"] : [withUnit(row, field), ...remarksOn(row, field)];
   return element(
     "div",
-    { title: meaning },
-    element("small", {}, name),
+    { title: FIGURES[field].meaning },
+    element("small", {}, FIGURES[field].label),
     ...lines.map((text, index) => element(index ? "small" : "b", {}, text)),
   );
 }
@@ -81,13 +78,11 @@ function remarksOn(row, field) {
     capacity &&
     row[field] &&
     `${tilde(row)}${((100 * row[field]) / capacity).toFixed(1)}% of the device`;
-  const traffic =
-    ["mpps", "latency_ns"].includes(field) && `${row.message_bytes} bytes, ${row.traffic_basis}`;
+  const traffic = FIGURES[field].per_message && `${row.message_bytes} bytes, ${row.traffic_basis}`;
   return [spread(row, field), share, traffic].filter(Boolean);
 }
 
 function command(text) {
-  const button = element("button", {}, "Copy");
-  button.dataset.copy = "";
+  const button = element("button", { className: "copy" }, "Copy");
   return element("div", { className: "command" }, element("code", {}, text), button);
 }

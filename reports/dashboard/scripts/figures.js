@@ -1,31 +1,29 @@
 // How figures are written. An estimate carries a tilde wherever it appears.
-import { metrics } from "dashboard/data.js";
+import { FIGURES, data, placeOf } from "dashboard/data.js";
 import { element } from "dashboard/dom.js";
 
 const formats = new Map(
-  Object.values(metrics).map(({ field, decimals }) => [
-    field,
-    new Intl.NumberFormat("en", {
-      minimumFractionDigits: decimals,
-      maximumFractionDigits: decimals,
-    }),
-  ]),
+  data.figures.map(({ name, format }) => {
+    const digits = format.match(/\.(\d+)f/)?.[1];
+    const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+    return [name, new Intl.NumberFormat("en", options)];
+  }),
 );
 
 export const number = (value, field) => formats.get(field).format(value);
 
-export const title = (field) => `${metrics[field].name}, ${metrics[field].unit}`;
+export const title = (field) => `${FIGURES[field].label}, ${FIGURES[field].unit}`;
 
 export const tilde = (row) => (row.basis === "estimated" ? "~" : "");
 
 export const figure = (row, field) =>
   row[field] === null ? "–" : tilde(row) + number(row[field], field);
 
-export const withUnit = (row, field) => `${figure(row, field)} ${metrics[field].unit}`;
+export const withUnit = (row, field) => `${figure(row, field)} ${FIGURES[field].unit}`;
 
 /** The low and high ends of a figure, or null if it has no spread. */
 export function interval(row, field) {
-  const ends = metrics[field].interval?.map((name) => row[name]);
+  const ends = FIGURES[field].interval?.map((name) => row[name]);
   return ends && ends[0] !== ends[1] ? ends : null;
 }
 
@@ -44,9 +42,9 @@ export function spread(row, field) {
 }
 
 export function badge(row) {
-  const basis = row.basis === "synthesized" && row.ge !== null ? "before layout" : row.basis;
+  const basis = (row.basis === "synthesized" && placeOf(row).caveat) || row.basis;
   const text = row.status === "ok" ? basis : row.status + (basis ? ` (${basis})` : "");
   const className = `badge ${row.status === "ok" && row.verified ? row.basis : ""}`;
-  const words = [text, !row.verified && "unverified", row.stale && "stale"].filter(Boolean);
+  const words = [text, row.is_own && "unverified", row.stale && "stale"].filter(Boolean);
   return element("span", { className: row.stale ? "badge stale" : className }, words.join(", "));
 }

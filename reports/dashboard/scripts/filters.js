@@ -1,12 +1,12 @@
 // The filter panel. As in `explore list`, an axis with nothing chosen filters nothing.
-import { distinct, metrics } from "dashboard/data.js";
+import { FIGURES, distinct } from "dashboard/data.js";
 import { byId, element } from "dashboard/dom.js";
 import { FILTERS, state, update } from "dashboard/state.js";
 
 export function drawFilters({ shown, all }) {
   const [some, total] = [shown, all].map((rows) => rows.length.toLocaleString("en"));
   byId("count").textContent = `${some} of ${total}`;
-  byId("area-limit").textContent = `${metrics[state.place.area].unit} at most`;
+  byId("area-limit").textContent = `${FIGURES[state.place.area].unit} at most`;
   byId("most-area").name = `most-${state.place.area}`;
   const offered = FILTERS.map((filter) => ({ ...filter, values: offeredValues(all, filter) }));
   const varies = ({ name, values }) => values.length > 1 || state.chosen[name].length > 0;

@@ -1,12 +1,12 @@
 // Which rows compete, and which of them win. The fronts follow the filters and the chosen axes,
 // so they are found here; a test holds them equal to those of `explore list --pareto`.
-import { data, distinct, metrics, references, rows, usable } from "dashboard/data.js";
+import { FIGURES, PLACE_AXES, data, distinct, references, rows, usable } from "dashboard/data.js";
 
 /** A figure with its sign set so that lower is better. */
-export const cost = (row, field) => (metrics[field].better === "lower" ? row[field] : -row[field]);
+const cost = (row, field) => (FIGURES[field].better === "lower" ? row[field] : -row[field]);
 
 /** The fields that tell the fronts of one device apart. A chosen front outlasts the device. */
-const FRONT_FIELDS = data.front_fields.filter((name) => !["target", "flow"].includes(name));
+const FRONT_FIELDS = data.front_fields.filter((name) => !PLACE_AXES.includes(name));
 
 export const frontKey = (row) => FRONT_FIELDS.map((name) => row[name]).join("_");
 

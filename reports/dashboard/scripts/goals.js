@@ -1,5 +1,5 @@
 // The best variant of the chosen front for each common goal.
-import { data } from "dashboard/data.js";
+import { FIGURES } from "dashboard/data.js";
 import { byId, element, setOptions } from "dashboard/dom.js";
 import { badge, figure, withUnit } from "dashboard/figures.js";
 import { best, frontKey, frontLabel } from "dashboard/fronts.js";
@@ -12,10 +12,14 @@ export function drawGoals({ all, rivals, fronts, focus }) {
   setOptions("front", new Map(keys.map((key) => [key, frontLabel(key)])));
   byId("front").value = focus;
   const currentRivals = rivals.filter((row) => !row.stale);
-  const cards = Object.entries(data.goals).flatMap(([field, goal]) => {
+  // The goal of the plot's vertical axis comes first.
+  const goals = [...new Set([state.y, ...state.place.figures])].filter(
+    (name) => FIGURES[name].goal,
+  );
+  const cards = goals.flatMap((field) => {
     const winner = best(rivals, field, state.place.area);
     const current = winner?.stale ? best(currentRivals, field, state.place.area) : winner;
-    return winner ? card(goal, field, current ?? winner, winner) : [];
+    return winner ? card(field, current ?? winner, winner) : [];
   });
   byId("goals").replaceChildren(...(cards.length ? cards : [noWinner(fronts, focus)]));
 }
@@ -35,14 +39,14 @@ function noWinner(fronts, focus) {
 }
 
 /** A stale `winner` takes the card only if no current row has the figure. */
-function card(goal, field, row, winner) {
+function card(field, row, winner) {
   const warning = row.stale
     ? "Measure it again before you choose it."
     : `A stale variant had ${withUnit(winner, field)}.`;
   return element(
     "button",
     { id: `goal ${field}`, className: "goal", onclick: () => select(row) },
-    element("span", { className: "heading" }, goal, badge(row)),
+    element("span", { className: "heading" }, FIGURES[field].goal, badge(row)),
     element(
       "span",
       {},
@@ -60,7 +64,7 @@ function context(row, field) {
   const alone = row.is_own ? "by your claim" : `${figure(row, "gbps_single")} on one message`;
   const parts = [
     field === "gbps" && alone,
-    ["mpps", "latency_ns"].includes(field) && `at ${row.message_bytes} bytes`,
+    FIGURES[field].per_message && `at ${row.message_bytes} bytes`,
     withUnit(row, field === area ? "ffs" : area),
     row.brams && withUnit(row, "brams"),
   ];

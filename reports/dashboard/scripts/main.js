@@ -1,6 +1,6 @@
 // Connects the controls to the state, and the state to the parts of the page.
 import { drawCells } from "dashboard/cells.js";
-import { data, distinct, metricsAt, placeKey, rows, sources } from "dashboard/data.js";
+import { data, placeKey, rows, sources } from "dashboard/data.js";
 import { drawDetails } from "dashboard/details.js";
 import { byId, copyCommand, keepingFocus, setOptions, whenVisible } from "dashboard/dom.js";
 import { title } from "dashboard/figures.js";
@@ -35,7 +35,7 @@ function keptTheme(theme) {
 
 /** Each control shows the entry of the state that it is named after. */
 function drawControls() {
-  const figures = distinct(metricsAt(state.place), "field");
+  const { figures } = state.place;
   setOptions("place", new Map(data.places.map((place) => [placeKey(place), placeName(place)])));
   for (const id of ["x", "y"]) setOptions(id, new Map(figures.map((name) => [name, title(name)])));
   setOptions("library", new Map(data.cell_designs.map(({ target }) => [target, target])));
@@ -68,7 +68,7 @@ addEventListener("input", ({ target }) =>
 addEventListener("keydown", ({ key }) => key === "Escape" && update({ show: null }));
 addEventListener("click", (event) => {
   const { target } = event;
-  if (target.matches("[data-copy]")) copyCommand(target);
+  if (target.matches(".copy")) copyCommand(target);
   if (target.matches("[data-save]")) savePlot(target.dataset.save);
   if (target.matches("[data-zoom-out]")) update({ [target.dataset.zoomOut]: null });
   if (target.matches("nav a")) {

@@ -1,5 +1,5 @@
 // How a row is drawn. Colour and shape both give its architecture, and fill gives its basis.
-import { areaField, data, references } from "dashboard/data.js";
+import { data, placeOf, references } from "dashboard/data.js";
 import { element } from "dashboard/dom.js";
 import { badge, interval, spread, withUnit } from "dashboard/figures.js";
 import { colour, guide, legendEntry } from "dashboard/plot.js";
@@ -83,7 +83,7 @@ export const heading = (row) =>
 export function describeRow(row, ...fields) {
   const line = (field) => withUnit(row, field) + (spread(row, field) && ` (${spread(row, field)})`);
   // A design's logic may sit in block RAM, which its LUTs do not count.
-  const always = [areaField(row), ...(row.brams ? ["brams"] : []), "gbps", "fmax_mhz"];
+  const always = [placeOf(row).area, ...(row.brams ? ["brams"] : []), "gbps", "fmax_mhz"];
   const shown = [...new Set([...fields, ...always])].filter((field) => row[field] !== null);
   const lines = shown.filter((field) => field !== "gbps_single").map(line);
   if (row.gbps_single !== null) lines.push(`${withUnit(row, "gbps_single")} on one long message`);

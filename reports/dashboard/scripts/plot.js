@@ -63,7 +63,7 @@ export function roundValues(low, high, sparse) {
   return values;
 }
 
-/** A line or a mark that only explains: it takes no hover and no click. */
+/** A trace without `items` only explains: it takes no tooltip and no click. */
 export const guide = (trace) => ({ showlegend: false, ...trace });
 
 export const legendEntry = (name, style) =>
@@ -76,7 +76,7 @@ export function showInstead(id, message) {
   Object.assign(byId(`${id}-empty`), { hidden: !message, textContent: message });
 }
 
-/** A trace's `items` stand behind its points. `listen` says what the `reactions` are. */
+/** A trace's `items` has the row of each point. `listen` says what the `reactions` are. */
 export function draw(id, traces, layout, reactions) {
   showInstead(id, "");
   const plot = byId(id);

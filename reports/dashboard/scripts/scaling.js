@@ -13,14 +13,18 @@ export function drawScaling(view) {
   const families = chosenFamilies(view);
   drawCores(families, view);
   const selected = view.selected.filter((row) => usable(row, "gbps"));
-  const sized = new Set([...families.map((family) => family[0]), ...selected, ...view.landmarks]);
+  const sized = new Set([
+    ...families.map((family) => family[0]),
+    ...selected,
+    ...view.referenceRows,
+  ]);
   drawSizes(
-    [...sized].filter((row) => usable(row, "fmax_mhz", "curve")),
+    [...sized].filter((row) => usable(row, "fmax_mhz") && data.curves[row.curve].length),
     view,
   );
 }
 
-/** Rows that differ only in their number of cores. The selected and the front's come first. */
+/** Groups of rows that differ only in cores. Those selected or on the front are taken first. */
 function chosenFamilies({ rivals, shown, fronts, focus, selected }) {
   const leading = [selected, fronts.get(focus) ?? [], rivals].flat();
   const families = Map.groupBy(
@@ -42,7 +46,7 @@ function chosenFamilies({ rivals, shown, fronts, focus, selected }) {
   return [...families].filter(([core]) => cores.has(core)).map(([, family]) => family);
 }
 
-/** Leaves out what the plot's subject says already. */
+/** A name without the algorithm and the rounds, which the plot's subtitle gives. */
 function shortName(name, row, { rivals }) {
   if (references.has(name)) return references.get(name);
   if (row.arch === null || !rivals.includes(row)) return name;

@@ -1,8 +1,11 @@
 // What the reader has chosen. The address holds all of it, and every control and plot is drawn
 // from there, so a reload, the Back button and a sent link give the same view.
-import { data, distinct, metricsAt, placeKey, rowKey, rows, sources } from "dashboard/data.js";
+import { PLACE_AXES, data, distinct, placeKey, rowKey, rows, sources } from "dashboard/data.js";
 
-export const FILTERS = [...data.axes, ...data.outcomes];
+export const FILTERS = [...data.axes, ...data.outcomes].filter(
+  ({ name }) => !PLACE_AXES.includes(name),
+);
+/** The address holds the ends of a zoomed plot's axes under the plot's id. */
 const ZOOMS = ["trade-off", "cores", "sizes", "cells", "published"].map((id) => `${id}-plot`);
 /** A zoom means nothing once one of these has changed. */
 const NEW_AXES = ["device", "x", "y", "log", "library", "source"];
@@ -52,8 +55,8 @@ function read() {
   const oneOf = (name, values, standard = values[0]) =>
     values.includes(text(name)) ? text(name) : standard;
   const device = oneOf("device", data.places.map(placeKey));
-  const place = data.places.find((other) => placeKey(other) === device) ?? {};
-  const figures = distinct(metricsAt(place), "field");
+  const place = data.places.find((other) => placeKey(other) === device) ?? { figures: [] };
+  const { figures } = place;
   return {
     device,
     place,

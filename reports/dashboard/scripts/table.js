@@ -1,18 +1,18 @@
 // The sortable table of the rows that pass the filters, and its CSV.
-import { data, metricsAt, rowKey } from "dashboard/data.js";
+import { FIGURES, data, rowKey } from "dashboard/data.js";
 import { byId, download, element } from "dashboard/dom.js";
 import { badge, figure, spread } from "dashboard/figures.js";
 import { select, state, update } from "dashboard/state.js";
 
 const PAGE_ROWS = 20;
 const TEXT_COLUMNS = [
-  { field: "variant", name: "Variant" },
-  { field: "basis", name: "Basis" },
+  { name: "variant", label: "Variant" },
+  { name: "basis", label: "Basis" },
 ];
 const collator = new Intl.Collator("en", { numeric: true });
 
 export function drawTable({ shown, fronts }) {
-  const figures = metricsAt(state.place).filter(({ field }) => field !== "cycles_per_byte");
+  const figures = state.place.figures.map((name) => FIGURES[name]);
   const winners = new Set([...fronts.values()].flat());
   const listed = shown.filter((row) => !state["only-fronts"] || winners.has(row));
   if (state.sort) listed.sort(compare);
@@ -40,7 +40,7 @@ function compare(first, second) {
 }
 
 /** The first click on a heading puts the best first, and the next turns the order round. */
-function header({ field, name, unit, better, meaning }) {
+function header({ name: field, label, unit, better, meaning }) {
   const sorted = state.sort === field;
   const descending = sorted ? !state.descending : better === "higher";
   const button = element(
@@ -50,7 +50,7 @@ function header({ field, name, unit, better, meaning }) {
       title: meaning ?? "",
       onclick: () => update({ sort: field, descending }),
     },
-    name,
+    label,
     element("small", {}, unit || "\u00a0"),
   );
   const ariaSort = sorted ? (state.descending ? "descending" : "ascending") : null;
@@ -64,7 +64,9 @@ function line(row, figures, onFront) {
     { className: state.selected.includes(row) ? "selected" : "", onclick: () => select(row) },
     element("td", {}, name, onFront && " ◆"),
     element("td", { className: "text", title: row.reason ?? "" }, badge(row)),
-    ...figures.map(({ field }) => element("td", { title: spread(row, field) }, figure(row, field))),
+    ...figures.map(({ name: field }) =>
+      element("td", { title: spread(row, field) }, figure(row, field)),
+    ),
   );
 }
 
@@ -76,6 +78,6 @@ function asCsv(rows) {
     const inert = /^[=+\-@\t\r]/.test(value) ? `'${value}` : value;
     return /[",\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
   };
-  const lines = [data.fields, ...rows.map((row) => data.fields.map((name) => row[name]))];
+  const lines = [data.columns, ...rows.map((row) => data.columns.map((name) => row[name]))];
   return lines.map((cells) => `${cells.map(cell).join(",")}\n`).join("");
 }

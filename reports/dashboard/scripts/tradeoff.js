@@ -1,9 +1,7 @@
 // The main plot: two figures against each other, with the fronts and the reference hashes.
-import { uncovered } from "dashboard/crowd.js";
-import { distinct, metrics, references, usable } from "dashboard/data.js";
+import { FIGURES, distinct, references, usable } from "dashboard/data.js";
 import { byId } from "dashboard/dom.js";
 import { interval, title } from "dashboard/figures.js";
-import { frontKey, frontLabel } from "dashboard/fronts.js";
 import { basisLegend, describeRow, rowTraces, style } from "dashboard/marks.js";
 import {
   axes,
@@ -15,24 +13,25 @@ import {
   roundValues,
   showInstead,
 } from "dashboard/plot.js";
+import { fraction } from "dashboard/pointer.js";
 import { select, state } from "dashboard/state.js";
 
 const ID = "trade-off-plot";
 /** Beyond these numbers of points and fronts, bars and lines hide the points. */
 const CROWD = 600;
 const MOST_FRONTS = 12;
-/** For each area, its efficiency, and how many decades that lies above Gb/s over the area. */
-const EFFICIENCIES = { luts: ["mbps_per_lut", 3], ge: ["mbps_per_kge", 6] };
+/** A cell of this grid over the plot is about as large as a small mark. */
+const GRID = { x: 110, y: 70 };
 
 export function drawTradeOff(view) {
   const { x, y, log } = state;
   const plottable = (row) => usable(row, x, y) && (!log || (row[x] > 0 && row[y] > 0));
-  const landmarks = view.landmarks.filter(plottable);
+  const referenceRows = view.referenceRows.filter(plottable);
   const plotted = view.shown.filter((row) => plottable(row) && !references.has(row.variant));
   // The user's own cores are there to be compared, so they stand out beside any front.
   const own = plotted.filter((row) => row.is_own);
   const points = plotted.filter((row) => !row.is_own);
-  const everything = [...plotted, ...landmarks];
+  const everything = [...plotted, ...referenceRows];
   const focused = new Set(view.rivals);
   const rivals = points.filter((row) => focused.has(row));
   const others = points.filter((row) => !focused.has(row));
@@ -49,42 +48,46 @@ export function drawTradeOff(view) {
     { title: title(x), values: extent(x), log, notes: [`Front of ${view.subject}`, view.filters] },
     { title: title(y), values: extent(y), log },
   );
-  const efficiency =
-    log && x in EFFICIENCIES && metrics[y].unit === "Gb/s" ? equalEfficiency(xaxis, yaxis) : [];
+  const isRateAgainstArea = log && x === state.place.area && FIGURES[y].unit === "Gb/s";
+  const efficiency = isRateAgainstArea ? equalEfficiency(xaxis, yaxis, everything[0]) : [];
   const front = view.fronts.get(view.focus) ?? [];
   const prominent = new Set(
     rivals.length > CROWD ? rivals.filter((row) => front.includes(row)) : rivals,
   );
-  const lesser = [...others, ...rivals.filter((row) => !prominent.has(row))];
-  const drawn =
-    lesser.length > CROWD ? uncovered(lesser, { x, y }, { x: xaxis, y: yaxis }) : lesser;
+  const background = [...others, ...rivals.filter((row) => !prominent.has(row))];
+  const drawn = background.length > CROWD ? uncovered(background, xaxis, yaxis) : background;
+  const byFocus = Map.groupBy(drawn, (row) => focused.has(row));
   const traces = [
     ...efficiency.map(({ line }) => line),
-    ...rowTraces(
-      drawn.filter((row) => !focused.has(row)),
-      x,
-      y,
-      { size: 5, faint: true, background: true },
-    ),
-    ...rowTraces(
-      drawn.filter((row) => focused.has(row)),
-      x,
-      y,
-      { size: 4, background: true },
-    ),
+    ...rowTraces(byFocus.get(false) ?? [], x, y, { size: 5, faint: true, background: true }),
+    ...rowTraces(byFocus.get(true) ?? [], x, y, { size: 4, background: true }),
     ...frontLines(view),
     ...rowTraces([...prominent], x, y),
     ...rowTraces(own, x, y, { size: 8 }),
-    ...rowTraces(landmarks, x, y, { size: 11 }),
+    ...rowTraces(referenceRows, x, y, { size: 11 }),
     ...everything.filter((row) => state.selected.includes(row)).map(ring),
-    ...architectureLegend(points),
-    ...own.slice(0, 1).map(ownLegend),
+    ...distinct(points, "arch").map((arch) => styleLegend(arch ?? "other", { arch })),
+    ...own.slice(0, 1).map((row) => styleLegend("your own, unverified", row)),
     ...basisLegend(everything),
-    ...faintLegend(others),
+    ...others.slice(0, 1).map(faintLegend),
   ];
-  const annotations = [...efficiency.map(({ label }) => label), ...landmarks.map(landmarkLabel)];
+  const annotations = [
+    ...efficiency.map(({ label }) => label),
+    ...referenceRows.map(referenceLabel),
+  ];
   const describe = (row) => describeRow(row, x, y);
   draw(ID, traces, { xaxis, yaxis, annotations }, { describe, choose: select });
+}
+
+/** One row for each occupied cell in view, because thousands of marks take seconds to draw. */
+function uncovered(rows, xaxis, yaxis) {
+  const cells = new Map();
+  for (const row of rows) {
+    const x = Math.floor(GRID.x * fraction(row[state.x], xaxis));
+    const y = Math.floor(GRID.y * fraction(row[state.y], yaxis));
+    if (x >= 0 && x < GRID.x && y >= 0 && y < GRID.y) cells.set(x * GRID.y + y, row);
+  }
+  return [...cells.values()];
 }
 
 function note(rivals, others, missing) {
@@ -96,8 +99,8 @@ function note(rivals, others, missing) {
     ([reason, rows]) => `${rows.length.toLocaleString("en")} ${reason}`,
   );
   return [
-    state.place.area === "ge"
-      ? "These figures are before layout."
+    state.place.caveat
+      ? `These figures are ${state.place.caveat}.`
       : "Filled marks are routed. Bars are an estimate's interval, or the range over seeds.",
     rivals.length > CROWD ? "Among so many points only the front has bars." : "",
     rivals.length + others.length > CROWD
@@ -107,7 +110,7 @@ function note(rivals, others, missing) {
   ].join(" ");
 }
 
-/** Steps, because nothing exists between two designs. */
+/** A front is drawn in steps, because no design lies between two of its points. */
 function frontLines({ fronts, focus }) {
   return [...fronts]
     .filter(([key, front]) => front.length && (key === focus || fronts.size <= MOST_FRONTS))
@@ -133,9 +136,11 @@ function frontLines({ fronts, focus }) {
 }
 
 /** Diagonals of equal throughput per area, each labelled where it enters the plot. */
-function equalEfficiency({ range: [left, right] }, { range: [bottom, top] }) {
+function equalEfficiency({ range: [left, right] }, { range: [bottom, top] }, sample) {
   const color = colour("muted");
-  const [field, decades] = EFFICIENCIES[state.x];
+  const field = state.place.figures.find((name) => FIGURES[name].scaling === "EFFICIENCY");
+  // The powers of ten between the efficiency's unit and Gb/s for each unit of area.
+  const decades = Math.round(Math.log10((sample[field] * sample[state.x]) / sample.gbps));
   const offsetOf = (mbps) => Math.log10(mbps) - decades;
   const inView = (mbps) =>
     offsetOf(mbps) + left < top - 0.2 && offsetOf(mbps) + right > bottom + 0.2;
@@ -154,7 +159,7 @@ function equalEfficiency({ range: [left, right] }, { range: [bottom, top] }) {
           line: { color, width: 1, dash: "dot" },
         }),
         label: {
-          text: `${mbps} ${metrics[field].unit}`,
+          text: `${mbps} ${FIGURES[field].unit}`,
           x: end,
           y: end + offset,
           xanchor: "right",
@@ -167,7 +172,7 @@ function equalEfficiency({ range: [left, right] }, { range: [bottom, top] }) {
     });
 }
 
-function landmarkLabel(row) {
+function referenceLabel(row) {
   const at = (value) => (state.log ? Math.log10(value) : value);
   return {
     text: `<b>${plain(references.get(row.variant))}</b>`,
@@ -188,22 +193,11 @@ const ring = (row) =>
     marker: { symbol: "circle-open", size: 22, color: colour("ink"), line: { width: 2 } },
   });
 
-function ownLegend(row) {
-  const { color, shape } = style(row);
-  return legendEntry("your own, unverified", { marker: { color, symbol: shape, size: 10 } });
-}
-
 /** Faint points may lie above the front, so a saved plot must say what they are. */
-function faintLegend(rows) {
-  const fronts = [...new Set(rows.map(frontKey))].map(frontLabel);
-  const names = fronts.join(", ");
-  const name = `faint: other fronts${names.length > 45 ? "" : ` (${names})`}`;
-  const marker = { color: `${colour("muted")}55`, size: 7 };
-  return rows.length ? [legendEntry(name, { marker })] : [];
-}
+const faintLegend = () =>
+  legendEntry("faint: other fronts", { marker: { color: `${colour("muted")}55`, size: 7 } });
 
-const architectureLegend = (rows) =>
-  distinct(rows, "arch").map((arch) => {
-    const { color, shape } = style({ arch });
-    return legendEntry(arch ?? "other", { marker: { color, symbol: shape, size: 10 } });
-  });
+function styleLegend(name, row) {
+  const { color, shape } = style(row);
+  return legendEntry(name, { marker: { color, symbol: shape, size: 10 } });
+}

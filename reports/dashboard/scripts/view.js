@@ -1,5 +1,5 @@
 // The rows that follow from the reader's choices.
-import { data, metrics, references, rowsAt, usable } from "dashboard/data.js";
+import { FIGURES, data, references, rowsAt, usable } from "dashboard/data.js";
 import { frontKey, frontLabel, paretoFront, standardFront } from "dashboard/fronts.js";
 import { state } from "dashboard/state.js";
 
@@ -15,7 +15,7 @@ function filtersInWords() {
   const [mostArea, leastGbps] = [state[`most-${area}`], state["least-gbps"]];
   const parts = [
     state.search.trim() && `name contains "${state.search.trim()}"`,
-    mostArea && `at most ${mostArea} ${metrics[area].unit}`,
+    mostArea && `at most ${mostArea} ${FIGURES[area].unit}`,
     leastGbps && `at least ${leastGbps} Gb/s`,
     ...Object.entries(state.chosen).map(([name, values]) => values.length && `${name} ${values}`),
   ].filter(Boolean);
@@ -50,17 +50,16 @@ export function currentView() {
   // No limit moves the focus: a front with fewer rounds would win without being asked for.
   const asked = all.filter((row) => hasChosenValues(row, data.front_fields));
   const focus = state.front || standardFront(asked.length ? asked : all);
-  const { target, flow, area } = state.place;
-  const stage = area === "ge" ? ", before layout" : "";
+  const { target, flow, caveat } = state.place;
   return {
     all,
     shown,
     fronts,
     focus,
-    subject: `${frontLabel(focus)} on ${target}, ${flow} flow${stage}`,
+    subject: `${frontLabel(focus)} on ${target}, ${flow} flow${caveat ? `, ${caveat}` : ""}`,
     filters: filtersInWords(),
     rivals: groups.get(focus) ?? [],
     selected: state.selected.filter((row) => all.includes(row)),
-    landmarks: all.filter((row) => references.has(row.variant) && usable(row)),
+    referenceRows: all.filter((row) => references.has(row.variant) && usable(row)),
   };
 }

@@ -6,7 +6,6 @@ import re
 import shlex
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
@@ -57,8 +56,8 @@ def test_the_commands_of_a_half_finished_page_cover_what_is_missing(tmp_path):
     with workspace.store(create=True) as store:
         invent_sweep(store, [Design(Variant())])
         store.add_points(map(current, missing))
-        store.add_run(Run(key="k", kind="synthesis", status="failed", reason="no time"), "")
-        store.add_points([replace(current(failed), recipe="r", synthesis="k")])
+        store.add_run(Run(key="k", kind="verification", status="failed", reason="no time"), "")
+        store.add_points([current(failed, verification="k")])
     page = write_dashboard(workspace).read_text()
     assert "11 of 13 points" in page
     covered = []

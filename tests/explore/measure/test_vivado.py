@@ -8,7 +8,7 @@ import pytest
 
 from explore import Space, Workspace
 from explore.search.sweep import default_jobs
-from explore.tables.ours import Counterpart, Ours
+from explore.tables.counterparts import Counterpart, Reader
 from flows.tools import TOOLS
 from tests.support import listed
 from tests.support.vivado import AWKWARD, CORE, NAME, credulous, stand_in, with_stand_in
@@ -67,8 +67,8 @@ def test_pick_lets_a_search_run_to_its_end(explore, tmp_path):
 def test_a_table_says_how_vivados_clock_was_found(sweep, tmp_path):
     sweep("--trials", 2)
     with Workspace(tmp_path / "explore-work").store() as store:
-        ours = Ours(store, Workspace().command)
-        method = ours.method([ours.row(Counterpart(NAME, "xc7z020", "vivado"), "any")])
+        reader = Reader(store, Workspace().command)
+        method = reader.method([reader.cells(Counterpart(NAME, "xc7z020", "vivado"), "any")])
     assert "Vivado 0000.0" in method
     assert "the fastest clock that met timing" in method
 

@@ -5,12 +5,12 @@ import pytest
 from benchmarks.dashboard_support import invent_mappings
 from db.published import PUBLISHED
 from explore import Design, Variant
-from explore.tables import RECIPES, build_table, ranks
+from explore.tables import build_table, ranks
 from explore.tables.candidates import bare_core
 
 
 def ours(table):
-    return {row["label"]: row for row in table.rows if row.get("ours")}
+    return {row["label"]: row for row in table.rows if row.get("counterpart")}
 
 
 @pytest.fixture
@@ -27,9 +27,12 @@ def like_the_paper(store):
     return add
 
 
-def test_every_published_row_has_one_real_design_of_ours():
+def test_every_published_row_has_one_real_design_of_ours(store):
     for name, count, target in (("tillich-2", 16, "osu018"), ("farahmand-1", 12, "ecp5-85f")):
-        designs = {counterpart.design() for counterpart in RECIPES[name].counterparts()}
+        designs = {
+            Design(Variant.parse(r["label"]), r["device"])
+            for r in ours(build_table(store, name)).values()
+        }
         assert len(designs) == count
         kinds = {(d.target, d.variant.bus, d.variant.traits.pads) for d in designs}
         assert kinds == {(target, "bare", False)}

@@ -4,14 +4,16 @@ from amaranth_src import Variant
 from db import Point
 from db.published import PUBLISHED
 from explore.results.estimates import calibration as estimate
-from explore.tables import RECIPES, all_tables, build_table, published_points
-from explore.tables.ours import Counterpart
+from explore.tables import all_tables, build_table, published_points
+from explore.tables.counterparts import Counterpart
 
 WELTE = "siphash-2-4-unrolled-w64-x1-plain-host"
 
 
 def measured(store, name):
-    return [row for row in build_table(store, name).rows if row.get("ours") and row.get("basis")]
+    return [
+        row for row in build_table(store, name).rows if row.get("counterpart") and row.get("basis")
+    ]
 
 
 def test_every_published_row_is_shown_and_every_empty_row_of_ours_says_why(store):
@@ -19,7 +21,7 @@ def test_every_published_row_is_shown_and_every_empty_row_of_ours_says_why(store
     assert len(PUBLISHED) == 12
     for name, published in PUBLISHED.items():
         table = tables[name]
-        ours = [row for row in table.rows if row.get("ours")]
+        ours = [row for row in table.rows if row.get("counterpart")]
         assert len(table.rows) - len(ours) == len(published.rows)
         assert ours
         for row in ours:
@@ -27,19 +29,21 @@ def test_every_published_row_is_shown_and_every_empty_row_of_ours_says_why(store
             assert not any(column.text(row) for column in table.columns if column.numeric)
 
 
-def test_the_names_of_our_designs_are_real():
+def test_the_names_of_our_designs_are_real(store):
     assert Variant.parse(WELTE) == Variant(
         arch="unrolled", final="pipelined", padding="host", adder="plain"
     )
     for name in ("welte-3", "welte-4", "ting"):
-        assert not any(counterpart.obstacle for counterpart in RECIPES[name].counterparts())
+        rows = [row for row in build_table(store, name).rows if row.get("flow") == "open"]
+        assert rows
+        assert all(row["to_measure"] for row in rows)
 
 
 @pytest.mark.parametrize(
     ("counterpart", "reason"),
     [
         (Counterpart("md4"), "no core"),
-        (Counterpart("sha256", "xc2064"), "no target xc2064"),
+        (Counterpart("sha256", "xc2064"), "no open flow for xc2064"),
         (Counterpart("sha256", flow="ise"), "no ise flow"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import shlex
 from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations
@@ -20,12 +21,13 @@ from benchmarks.dashboard_support import (
     open_page,
     plotted,
 )
-from db import Point
+from db import FIELDS, Point, Run
+from db.fields import Field
 from db.imported import IDENTITY, add_imported
 from explore import Design, Space, Variant, Workspace
 from explore.dashboard import write_dashboard
 from explore.results.estimates import calibration as estimate
-from explore.results.rows import FIELDS
+from explore.results.rows import COLUMNS
 from explore.space.references import reference_designs
 from explore.tables import build_table, published_points
 from reports.formats import as_csv
@@ -242,7 +244,7 @@ def test_table_plot_and_csv_follow_the_filters(page, workspace):
     rows = workspace.rows(Space(arch="unrolled", cores="1,3"))
     assert page.locator("#rows .name").all_inner_texts() == names(rows)
     assert plotted(page).keys() == {*names(rows), "sha256", "sha3-256"}
-    expected = csv.DictReader(io.StringIO(as_csv(rows, FIELDS)))
+    expected = csv.DictReader(io.StringIO(as_csv(rows, COLUMNS)))
     assert listed(page) == list(expected)
 
     by_speed = names(sorted(rows, key=lambda row: row["gbps"]))
@@ -330,7 +332,7 @@ def test_a_zoomed_plot_saves_with_legible_ticks_and_says_what_it_shows(page):
         page.evaluate(f"location.hash = 'most-luts=9000&cores=1&cores=2{zoom}'")
         expect(page.locator("#trade-off-plot .xtick")).to_have_text(ticks)
     texts = svg_texts(page, "trade-off-plot")
-    assert "faint: other fronts (siphash-1-4)" in texts
+    assert "faint: other fronts" in texts
     assert any(text.endswith("Only: at most 9000 LUTs; cores 1,2") for text in texts)
 
 
@@ -433,12 +435,39 @@ def test_stale_rows_are_marked_everywhere_and_take_no_card_from_a_current_one(vi
     expect(page.locator("#sizes-plot")).to_contain_text("(estimated, stale)")
 
 
+def test_a_declared_figure_reaches_the_page_wherever_a_row_has_it(visit, tmp_path, monkeypatch):
+    # Nothing but the declaration says what `seeds` is to the page.
+    new = Field("Tries", "runs", "Made up", ".1f", "higher", goal="Most tries", name="seeds")
+    monkeypatch.setitem(FIELDS, "seeds", new)
+    workspace = Workspace(tmp_path)
+    with workspace.store(create=True) as store:
+        invent_sweep(store, Space(cores=1).designs()[0])
+        point = invent_runs(store, current(Design(Variant(), "xc7z020", "vivado")), seeds=0)
+        details = {"last": True, "power": {"total_w": 0.321, "dynamic_w": 0.2}}
+        trial = {"series": point.series, "seed": 1, "fmax_mhz": 90, "details": details}
+        store.add_run(Run(key="t", kind="trial", luts=900, ffs=400, brams=0, **trial), "")
+        store.link(point)
+    page = visit(write_dashboard(workspace))
+    assert "Power" not in page.inner_text("#rows thead")
+    page.select_option("#y", label="Tries, runs")
+    assert {mark["y"] for mark in plotted(page).values()} == {3}
+    page.click(".goal:has-text('Most tries')")
+    for part in ("#details", "#rows thead", "#meanings"):
+        expect(page.locator(part)).to_contain_text("Tries")
+    expect(page.locator("#details")).to_contain_text("3.0 runs")
+    page.select_option("#place", index=1)
+    page.select_option("#y", "power_w")
+    assert [mark["y"] for mark in plotted(page).values()] == [0.321]
+    expect(page.locator("#rows tbody")).to_contain_text("0.321")
+
+
 def test_hostile_names_stay_text(visit, tmp_path):
     workspace = Workspace(tmp_path)
     with workspace.store(create=True) as store:
         for name in HOSTILE:
             place = {"target": "ecp5-85f", "flow": "open"}
             point = Point(variant=name, core=name, axes={"cores": 1}, **place)
+            point = replace(point, recipe=current(Design(Variant())).recipe)
             store.add_points([invent_runs(store, point)])
         figures = {"area": Decimal(900), "area_unit": "LUTs", "gbps": Decimal(2)}
         add_imported(store, [dict.fromkeys(IDENTITY, name) | figures for name in HOSTILE])
@@ -452,11 +481,14 @@ def test_hostile_names_stay_text(visit, tmp_path):
     for name in HOSTILE:
         page.locator("#rows").get_by_text(name, exact=True).click()
         expect(page.locator("#details h2").first).to_have_text(name)
-    expect(page.locator("#details .command")).to_have_count(0)
+        command = page.locator("#details .command code").first.text_content()
+        assert shlex.split(command)[2] == name
     page.keyboard.press("Escape")
     page.locator("#scaling").scroll_into_view_if_needed()
     expect(page.locator("#sizes-plot")).to_contain_text("=1+1")
     page.select_option("#source", label="imported (LUTs)")
+    page.locator("#related").scroll_into_view_if_needed()
+    expect(page.locator("#published-plot")).to_contain_text("imported (LUTs)")
     for plot in ("sizes-plot", "published-plot"):
         assert set(HOSTILE) <= set(svg_texts(page, plot))
     assert page.locator("#table-imported td:first-child").all_text_contents() == HOSTILE
