@@ -31,7 +31,9 @@ class ClockSource(wiring.Component):
         self._parameters = {**pll.parameters, **setting.dividers, **frequencies}
 
     def elaborate(self, platform: Any) -> Module:
-        m, pll, feedback = Module(), self._pll, Signal()
+        m = Module()
+        pll = self._pll
+        feedback = Signal()
         if "oscillator" not in pll.outputs.values():
             m.d.comb += self.oscillator.eq(self.pin)
         m.submodules.pll = Instance(

@@ -50,7 +50,8 @@ class Ram(wiring.Component):
         m.submodules.storage = storage = memory.Memory(
             shape=len(self.write.data), depth=2 ** len(self.write.addr), init=[], attrs=attrs
         )
-        writer, reader = storage.write_port(), storage.read_port(domain=read_domain)
+        writer = storage.write_port()
+        reader = storage.read_port(domain=read_domain)
         wiring.connect(m, wiring.flipped(self.write), writer)
         m.d.comb += reader.addr.eq(self.read.addr)
         return reader.data
