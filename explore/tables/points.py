@@ -9,11 +9,9 @@ GBPS_PER_UNIT = {"gbps": 1, "mbps": 1 / 1000, "mbytes_per_s": 8 / 1000}
 
 
 def published_points(store: Store) -> list[Cells]:
-    """Each has label, algorithm, citation, table, device, area, area_unit, fmax_mhz, gbps, flags.
+    """The points of the rows that have an area and a rate, without a table's repeats.
 
-    Where a row prints no rate but has a clock and cycles per byte, `gbps` follows from those, and
-    `gbps_derived` is true. Rows with no area or no rate are left out, and so are a
-    table's repeats.
+    Where a row prints no rate, `gbps` follows from its clock and cycles, as `gbps_derived` says.
     """
     sources = [
         (name, row | {"citation": f"{table.paper.short}, {table.place}"})

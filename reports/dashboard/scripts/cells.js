@@ -1,9 +1,9 @@
 // Every core of one standard-cell library, whatever its algorithm: area against throughput.
-import { data, rowKey, rows } from "dashboard/data.js";
+import { data, distinct, rowKey, rows } from "dashboard/data.js";
 import { title } from "dashboard/figures.js";
 import { labelSides } from "dashboard/labels.js";
 import { describeRow, staleLegend, strikeStale, style } from "dashboard/marks.js";
-import { axes, colour, draw, guide, plain } from "dashboard/plot.js";
+import { axes, colour, draw, plain } from "dashboard/plot.js";
 import { select, state } from "dashboard/state.js";
 
 const ID = "cells-plot";
@@ -15,31 +15,19 @@ export function drawCells() {
     .filter(({ target }) => target === library)
     .map((design) => ({ ...design, row: byKey.get(rowKey(design)) }));
   const curves = state.curves ? designs.map(curve) : [];
-  const extent = (field, side) => [
-    ...designs.map(({ row }) => row[field]),
-    ...curves.flatMap((line) => line[side]),
-  ];
-  const { xaxis, yaxis } = axes(
-    ID,
-    {
-      title: title("ge"),
-      values: extent("ge", "x"),
-      log: true,
-      notes: [`${library}, before layout`],
-    },
-    { title: title("gbps"), values: extent("gbps", "y"), log: true },
-  );
+  const shown = designs.map(({ row }) => row);
+  const axisOf = (field, side) => ({
+    title: title(field),
+    values: [...distinct(shown, field), ...curves.flatMap((line) => line[side])],
+  });
+  const notes = [`${library}, before layout`];
+  const { xaxis, yaxis } = axes(ID, axisOf("ge", "x"), axisOf("gbps", "y"), { notes });
   const points = designs.map(({ row, label }) => ({ x: row.ge, y: row.gbps, text: label }));
   const sides = labelSides(ID, points, xaxis, yaxis);
   designs.forEach((design, index) => (design.side = sides[index]));
   const marks = [...Map.groupBy(designs, ({ row }) => row.arch).values()].map(trace);
-  const shown = designs.map(({ row }) => row);
-  const traces = [
-    ...curves,
-    ...marks,
-    ...strikeStale(shown, "ge", "gbps", 9),
-    ...staleLegend(shown),
-  ];
+  const stale = [...strikeStale(shown, "ge", "gbps", 9), ...staleLegend(shown)];
+  const traces = [...curves, ...marks, ...stale];
   draw(ID, traces, { xaxis, yaxis }, { describe: (row) => describeRow(row), choose: select });
 }
 
@@ -62,12 +50,11 @@ function trace(designs) {
   };
 }
 
-const curve = ({ row, mappings }) =>
-  guide({
-    mode: "lines+markers",
-    x: mappings.map(([ge]) => ge),
-    y: mappings.map(([, mhz]) => (row.gbps * mhz) / row.fmax_mhz),
-    opacity: 0.4,
-    line: { color: look(row).color, width: 1 },
-    marker: { size: 3 },
-  });
+const curve = ({ row, mappings }) => ({
+  mode: "lines+markers",
+  x: mappings.map(([ge]) => ge),
+  y: mappings.map(([, mhz]) => (row.gbps * mhz) / row.fmax_mhz),
+  opacity: 0.4,
+  line: { color: look(row).color, width: 1 },
+  marker: { size: 3 },
+});

@@ -2,7 +2,7 @@
 import { data, placeOf, references } from "dashboard/data.js";
 import { element } from "dashboard/dom.js";
 import { badge, interval, spread, withUnit } from "dashboard/figures.js";
-import { colour, guide, legendEntry } from "dashboard/plot.js";
+import { colour, legendEntry } from "dashboard/plot.js";
 
 const SHAPES = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon"];
 const FILLS = { routed: "", estimated: "-open", synthesized: "-open-dot" };
@@ -54,13 +54,13 @@ const stroke = (size) => ({ symbol: "line-ne-open", size, color: colour("stale")
 /** A stroke through the mark of each stale row. */
 export function strikeStale(rows, x, y, size, faint = false) {
   const stale = rows.filter((row) => row.stale);
-  const trace = guide({
+  const trace = {
     mode: "markers",
     x: stale.map((row) => row[x]),
     y: stale.map((row) => row[y]),
     opacity: faint ? 0.35 : 1,
     marker: stroke(1.3 * size),
-  });
+  };
   return stale.length ? [trace] : [];
 }
 

@@ -10,6 +10,8 @@ const CONFIG = {
   showTips: false,
 };
 
+const NO_POINT = { x: [null], y: [null], mode: "markers", showlegend: true };
+
 export const colour = (name) =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
@@ -17,10 +19,10 @@ export const colour = (name) =>
 export const plain = (text) =>
   String(text).replace(/[&<>$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-/** The axes of a plot, each from its `title`, `values`, `log` and `notes`, as far as zoomed. */
-export const axes = (id, x, y) => ({
-  xaxis: axis(x, state.zooms[id]?.x),
-  yaxis: axis(y, state.zooms[id]?.y),
+/** The axes of a plot, each from a `title` and `values`, as far as zoomed. `notes` go below. */
+export const axes = (id, x, y, { log = true, notes, ticks }) => ({
+  xaxis: axis({ ...x, log, notes, ticks }, state.zooms[id]?.x),
+  yaxis: axis({ ...y, log }, state.zooms[id]?.y),
 });
 
 /** An axis that holds `values` with a margin. Its range is in decades if it is logarithmic. */
@@ -63,11 +65,7 @@ export function roundValues(low, high, sparse) {
   return values;
 }
 
-/** A trace without `items` only explains: it takes no tooltip and no click. */
-export const guide = (trace) => ({ showlegend: false, ...trace });
-
-export const legendEntry = (name, style) =>
-  guide({ name: plain(name), x: [null], y: [null], mode: "markers", showlegend: true, ...style });
+export const legendEntry = (name, style) => ({ ...NO_POINT, name: plain(name), ...style });
 
 export function showInstead(id, message) {
   byId(id).hidden = Boolean(message);
@@ -76,12 +74,13 @@ export function showInstead(id, message) {
   Object.assign(byId(`${id}-empty`), { hidden: !message, textContent: message });
 }
 
-/** A trace's `items` has the row of each point. `listen` says what the `reactions` are. */
+/** Only a trace with `items`, one for each point, takes the `reactions` that `listen` describes. */
 export function draw(id, traces, layout, reactions) {
   showInstead(id, "");
   const plot = byId(id);
   const isNew = !plot.data;
-  Plotly.react(plot, traces.map(guide), { ...baseLayout(), ...layout }, CONFIG);
+  const unlisted = traces.map((trace) => ({ showlegend: false, ...trace }));
+  Plotly.react(plot, unlisted, { ...baseLayout(), ...layout }, CONFIG);
   listen(plot, reactions);
   if (isNew) plot.on("plotly_relayout", (changes) => storeZoom(plot, changes));
 }

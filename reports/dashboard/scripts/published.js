@@ -13,12 +13,9 @@ export function drawPublished() {
   const points = sources.get(state.source);
   const derived = points.some((point) => point.gbps_derived);
   const subtitle = state.source + (derived ? "; † from clock and cycles" : "");
-  const title = `Published area, ${points[0].area_unit}`;
-  const { xaxis, yaxis } = axes(
-    ID,
-    { title, values: distinct(points, "area"), log: true, notes: [subtitle] },
-    { title: "Published throughput, Gb/s", values: distinct(points, "gbps"), log: true },
-  );
+  const x = { title: `Published area, ${points[0].area_unit}`, values: distinct(points, "area") };
+  const y = { title: "Published throughput, Gb/s", values: distinct(points, "gbps") };
+  const { xaxis, yaxis } = axes(ID, x, y, { notes: [subtitle] });
   const texts = points.map((point) => ({
     x: point.area,
     y: point.gbps,
@@ -55,14 +52,9 @@ function label(point, points) {
 }
 
 function describe(point) {
+  const badge = element("span", { className: "badge" }, "published");
   return [
-    element(
-      "span",
-      {},
-      element("b", {}, point.label),
-      " ",
-      element("span", { className: "badge" }, "published"),
-    ),
+    element("span", {}, element("b", {}, point.label), " ", badge),
     point.citation,
     [point.algorithm, point.device].filter(Boolean).join(" on "),
     `${digits.format(point.area)} ${point.area_unit}`,

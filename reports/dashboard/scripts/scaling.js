@@ -2,7 +2,7 @@
 import { data, distinct, references, usable } from "dashboard/data.js";
 import { interval, number, tilde, title } from "dashboard/figures.js";
 import { basisLegend, describeRow, heading, marker, rowTraces, style } from "dashboard/marks.js";
-import { axes, draw, guide, plain, showInstead } from "dashboard/plot.js";
+import { axes, draw, plain, showInstead } from "dashboard/plot.js";
 import { select, state } from "dashboard/state.js";
 
 const MOST_SERIES = 8;
@@ -13,15 +13,9 @@ export function drawScaling(view) {
   const families = chosenFamilies(view);
   drawCores(families, view);
   const selected = view.selected.filter((row) => usable(row, "gbps"));
-  const sized = new Set([
-    ...families.map((family) => family[0]),
-    ...selected,
-    ...view.referenceRows,
-  ]);
-  drawSizes(
-    [...sized].filter((row) => usable(row, "fmax_mhz") && data.curves[row.curve].length),
-    view,
-  );
+  const sized = new Set([...families.map(([row]) => row), ...selected, ...view.referenceRows]);
+  const hasCurve = (row) => usable(row, "fmax_mhz") && data.curves[row.curve].length > 0;
+  drawSizes([...sized].filter(hasCurve), view);
 }
 
 /** Groups of rows that differ only in cores. Those selected or on the front are taken first. */
@@ -69,23 +63,20 @@ function drawCores(everyFamily, view) {
   const rows = families.flat();
   if (!rows.length) return showInstead("cores-plot", NOTHING);
   const firsts = families.map(([row]) => row);
-  const lines = families.map((family, index) =>
-    guide({
-      name: plain(shortName(family[0].core, family[0], view).replace(/-x1\b/, "")),
-      showlegend: true,
-      mode: "lines",
-      x: family.map((row) => row.cores),
-      y: family.map((row) => row.gbps),
-      line: lineOf(family[0], index, firsts),
-    }),
-  );
+  const lines = families.map((family, index) => ({
+    name: plain(shortName(family[0].core, family[0], view).replace(/-x1\b/, "")),
+    showlegend: true,
+    mode: "lines",
+    x: family.map((row) => row.cores),
+    y: family.map((row) => row.gbps),
+    line: lineOf(family[0], index, firsts),
+  }));
   const counts = distinct(rows, "cores");
   const ticks = counts.filter((cores) => cores < 3 || cores % 2 === 0);
-  const layout = axes(
-    "cores-plot",
-    { title: "Cores", values: counts, notes: [view.subject, view.filters], ticks },
-    { title: title("gbps"), values: rows.flatMap((row) => interval(row, "gbps") ?? row.gbps) },
-  );
+  const rates = rows.flatMap((row) => interval(row, "gbps") ?? row.gbps);
+  const x = { title: "Cores", values: counts };
+  const options = { log: false, notes: [view.subject, view.filters], ticks };
+  const layout = axes("cores-plot", x, { title: title("gbps"), values: rates }, options);
   const traces = [...lines, ...rowTraces(rows, "cores", "gbps"), ...basisLegend(rows)];
   draw("cores-plot", traces, layout, { describe: (row) => describeRow(row), choose: select });
 }
@@ -106,18 +97,11 @@ function drawSizes(rows, view) {
       marker: marker(row, 5.5),
     };
   });
-  const lengths = traces.flatMap(({ x }) => x);
-  const ticks = Array.from({ length: 10 }, (_, n) => 4 ** n);
   const layout = axes(
     "sizes-plot",
-    {
-      title: "Message size, bytes",
-      values: lengths,
-      log: true,
-      notes: [view.subject, view.filters],
-      ticks,
-    },
-    { title: title("gbps"), values: traces.flatMap(({ y }) => y), log: true },
+    { title: "Message size, bytes", values: traces.flatMap(({ x }) => x) },
+    { title: title("gbps"), values: traces.flatMap(({ y }) => y) },
+    { notes: [view.subject, view.filters], ticks: Array.from({ length: 10 }, (_, n) => 4 ** n) },
   );
   const describe = (row, { x, y }) => [
     heading(row),

@@ -7,7 +7,6 @@ import {
   axes,
   colour,
   draw,
-  guide,
   legendEntry,
   plain,
   roundValues,
@@ -42,12 +41,12 @@ export function drawTradeOff(view) {
     return showInstead(ID, view.shown.length ? lack : "No variant passes the filters.");
   }
 
-  const extent = (field) => everything.flatMap((row) => interval(row, field) ?? row[field]);
-  const { xaxis, yaxis } = axes(
-    ID,
-    { title: title(x), values: extent(x), log, notes: [`Front of ${view.subject}`, view.filters] },
-    { title: title(y), values: extent(y), log },
-  );
+  const axisOf = (field) => ({
+    title: title(field),
+    values: everything.flatMap((row) => interval(row, field) ?? row[field]),
+  });
+  const notes = [`Front of ${view.subject}`, view.filters];
+  const { xaxis, yaxis } = axes(ID, axisOf(x), axisOf(y), { log, notes });
   const isRateAgainstArea = log && x === state.place.area && FIGURES[y].unit === "Gb/s";
   const efficiency = isRateAgainstArea ? equalEfficiency(xaxis, yaxis, everything[0]) : [];
   const front = view.fronts.get(view.focus) ?? [];
@@ -112,27 +111,19 @@ function note(rivals, others, missing) {
 
 /** A front is drawn in steps, because no design lies between two of its points. */
 function frontLines({ fronts, focus }) {
+  const line = (key, [stale, front]) => ({
+    name: stale ? "front of stale rows" : "Pareto front",
+    showlegend: key === focus,
+    legendrank: 2000,
+    mode: "lines",
+    x: front.map((row) => row[state.x]),
+    y: front.map((row) => row[state.y]),
+    opacity: key === focus ? 0.85 : 0.16,
+    line: { shape: "hv", color: colour(stale ? "stale" : "ink"), width: key === focus ? 1.5 : 1 },
+  });
   return [...fronts]
-    .filter(([key, front]) => front.length && (key === focus || fronts.size <= MOST_FRONTS))
-    .flatMap(([key, both]) =>
-      [...Map.groupBy(both, (row) => row.stale)].map((one) => [key, ...one]),
-    )
-    .map(([key, stale, front]) =>
-      guide({
-        name: stale ? "front of stale rows" : "Pareto front",
-        showlegend: key === focus,
-        legendrank: 2000,
-        mode: "lines",
-        x: front.map((row) => row[state.x]),
-        y: front.map((row) => row[state.y]),
-        opacity: key === focus ? 0.85 : 0.16,
-        line: {
-          shape: "hv",
-          color: colour(stale ? "stale" : "ink"),
-          width: key === focus ? 1.5 : 1,
-        },
-      }),
-    );
+    .filter(([key]) => key === focus || fronts.size <= MOST_FRONTS)
+    .flatMap(([key, rows]) => [...Map.groupBy(rows, (row) => row.stale)].map((f) => line(key, f)));
 }
 
 /** Diagonals of equal throughput per area, each labelled where it enters the plot. */
@@ -151,13 +142,13 @@ function equalEfficiency({ range: [left, right] }, { range: [bottom, top] }, sam
       const offset = offsetOf(mbps);
       const end = Math.min(right, top - offset);
       return {
-        line: guide({
+        line: {
           mode: "lines",
           x: [10 ** left, 10 ** right],
           y: [10 ** (left + offset), 10 ** (right + offset)],
           opacity: 0.45,
           line: { color, width: 1, dash: "dot" },
-        }),
+        },
         label: {
           text: `${mbps} ${FIGURES[field].unit}`,
           x: end,
@@ -185,13 +176,12 @@ function referenceLabel(row) {
   };
 }
 
-const ring = (row) =>
-  guide({
-    mode: "markers",
-    x: [row[state.x]],
-    y: [row[state.y]],
-    marker: { symbol: "circle-open", size: 22, color: colour("ink"), line: { width: 2 } },
-  });
+const ring = (row) => ({
+  mode: "markers",
+  x: [row[state.x]],
+  y: [row[state.y]],
+  marker: { symbol: "circle-open", size: 22, color: colour("ink"), line: { width: 2 } },
+});
 
 /** Faint points may lie above the front, so a saved plot must say what they are. */
 const faintLegend = () =>
