@@ -89,7 +89,7 @@ def test_a_licence_failure_is_named_and_tried_again(sweep, explore):
 def test_hard_blocks_reach_the_row(sweep, explore):
     sweep("--trials", 2, fault="blocks")
     (row,) = listed(explore)
-    assert (row["basis"], row["status"]) == ("routed", "ok")
+    assert (row["basis"], row["status"], row["dsps"]) == ("routed", "ok", 3)
     assert "2 URAM" in row["reason"]
 
 

@@ -22,8 +22,9 @@ def where(runner, number, **changes):
     return products.read("out").decode().split("/")[0]
 
 
-def own_copy_of_flows(folder):
-    shutil.copytree(Path(flows.__file__).parent, folder / "flows")
+def own_copy_of_sources(folder):
+    for package in ("amaranth_src", "boards", "db", "explore", "flows", "reports"):
+        shutil.copytree(Path(flows.__file__).parents[1] / package, folder / package)
     return folder / "flows" / "plan.py", {"PYTHONPATH": str(folder)}
 
 
@@ -35,14 +36,14 @@ def test_jobs_go_only_to_workers_with_our_tools_and_the_memory(cluster, tmp_path
     assert not workspace.path.exists()
     cluster.processes["plain"].kill()
 
-    source, env = own_copy_of_flows(tmp_path / "good")
+    source, env = own_copy_of_sources(tmp_path / "good")
     cluster.add("good", env=env)
     cluster.wait_for("good")
     caplog.clear()
     with workspace.on_cluster(cluster.address):
         runner = workspace.runner()
-        other, env = own_copy_of_flows(tmp_path / "edited")
-        other.write_text(f"{other.read_text()}# edited\n")
+        other, env = own_copy_of_sources(tmp_path / "edited")
+        other.write_text(f"{other.read_text()}EDITED = True\n")
         cluster.add("edited", env=env, threads=4)
         cluster.add("newer", env=stand_in_router(tmp_path, ""), threads=4)
         eventually(lambda: caplog.text.count("Refused") == 2)
@@ -56,7 +57,7 @@ def test_jobs_go_only_to_workers_with_our_tools_and_the_memory(cluster, tmp_path
         eventually(lambda: runner.slots == 2)
         assert where(runner, 3, memory=8 * 2**30) == "large"
 
-        source.write_text(f"{source.read_text()}# upgraded while it ran\n")
+        source.write_text(f"{source.read_text()}UPGRADED_WHILE_IT_RAN = True\n")
         assert where(runner, 4) == "large"
         assert "Refused worker good " in caplog.messages[-1]
         with pytest.raises(ClusterError, match=r"no worker can.*large.*MEMORY=9000000000, and"):
