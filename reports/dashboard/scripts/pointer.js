@@ -1,6 +1,7 @@
 // Tooltips and clicks, by mouse, finger or keyboard. Plotly's own choice of a mark prefers a small
 // one to the large one that covers it, so the mark is found here.
 import { byId, element } from "dashboard/dom.js";
+import { onChange } from "dashboard/state.js";
 
 /** In pixels: how near a mark the pointer must be, and how far it may move during a click. */
 const REACH = 18;
@@ -15,6 +16,7 @@ const tooltip = byId("tooltip");
 let described = null;
 const hide = () => ([tooltip.hidden, described] = [true, null]);
 addEventListener("scroll", hide);
+onChange(hide); // Its mark may have moved or gone.
 /** For each plot, how many marks from the left the keyboard has gone. */
 const positions = new Map();
 
