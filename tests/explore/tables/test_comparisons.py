@@ -1,8 +1,10 @@
 import pytest
 
 from amaranth_src import Variant
+from benchmarks.dashboard_support import invent_runs
 from db import Point
 from db.published import PUBLISHED
+from explore import Design
 from explore.results.estimates import calibration as estimate
 from explore.tables import all_tables, build_table, published_points
 from explore.tables.counterparts import Counterpart
@@ -113,3 +115,15 @@ def test_published_points_are_in_gigabits_with_their_own_unit_of_area(store):
     }.items():
         found = [points[key][name] for name in ("area", "area_unit", "gbps", "gbps_derived")]
         assert found == pytest.approx(expected)
+
+
+def test_the_table_of_own_cores_prefers_a_current_rival_and_can_renew_a_stale_one(store, record):
+    mine = Point("mine", "ecp5-85f", "open", {"algo": "mine", "cores": 1, "source": {}}, "mine")
+    store.link(invent_runs(store, mine))
+    fast, slow = "siphash-2-4-interleaved-w64-x1", "siphash-2-4-iterative-w64-x1"
+    record(fast, clocks=(200.0,), stale=True)
+    table = build_table(store, "own")
+    assert [line[3] for line in table.lines] == ["routed, unverified, stale", "routed, stale"]
+    assert [row["to_measure"] for row in table.rows] == [False, Design(Variant.parse(fast))]
+    record(slow)
+    assert [row["label"] for row in build_table(store, "own").rows] == ["mine", slow]

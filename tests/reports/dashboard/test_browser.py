@@ -193,6 +193,7 @@ def test_a_click_takes_the_bold_mark_and_not_the_faint_one_under_it(visit, tmp_p
             page.mouse.click(x + 2, y)
             expect(page.locator("#details .command")).to_contain_text(f"export {name} ")
             page.keyboard.press("Escape")
+            expect(page.locator("#tooltip")).to_be_hidden()
 
 
 def test_reload_back_and_a_sent_address_give_the_same_view(page):
@@ -441,13 +442,18 @@ def test_a_declared_figure_reaches_the_page_wherever_a_row_has_it(visit, tmp_pat
     monkeypatch.setitem(FIELDS, "seeds", new)
     workspace = Workspace(tmp_path)
     with workspace.store(create=True) as store:
+        area = {"luts": 900, "ffs": 400, "brams": 0}
+        synthesis = Run(key="s", kind="synthesis", details={"figures": {"dsps": 2}}, **area)
+        store.add_run(synthesis, "")
         invent_sweep(store, Space(cores=1).designs()[0])
+        store.link(replace(store.points()[0], synthesis="s"))
         point = invent_runs(store, current(Design(Variant(), "xc7z020", "vivado")), seeds=0)
         details = {"last": True, "power": {"total_w": 0.321, "dynamic_w": 0.2}}
         trial = {"series": point.series, "seed": 1, "fmax_mhz": 90, "details": details}
-        store.add_run(Run(key="t", kind="trial", luts=900, ffs=400, brams=0, **trial), "")
+        store.add_run(Run(key="t", kind="trial", **area, **trial), "")
         store.link(point)
     page = visit(write_dashboard(workspace))
+    assert "DSPs" in page.inner_text("#rows thead")
     assert "Power" not in page.inner_text("#rows thead")
     page.select_option("#y", label="Tries, runs")
     assert {mark["y"] for mark in plotted(page).values()} == {3}
