@@ -19,8 +19,8 @@ LADDER = (0, 8, 16, 32, 64, 128, 256, 512, 1024, 1500)
 SLOPE = (256, 1024)
 #: The simple IMIX, as IP packet sizes.
 IMIX = (40,) * 7 + (576,) * 4 + (1500,)
-#: Where packets overlap, their order matters. Over this many sets, it does so by about 0.25%.
-IMIX_SETS = 200
+#: Where packets overlap, their order matters. So many sets for each lane bring that to about 0.3%.
+IMIX_SETS_PER_LANE = 40
 #: More messages than a core has numbers for, or places in its queue beyond those in flight.
 QUEUED_MESSAGES = 256
 #: Messages that overflow a buffer can take hundreds to repeat a pattern. This many are averaged.
@@ -62,7 +62,7 @@ def count_cycles(bench: Bench) -> dict[str, Any]:
         "least_padding": min(_padded(variant, n) - n for n in range(1, block + 1)),
         "cycles_per_byte_mixed": None if traits.source_interleaves else _on_imix(bench),
         "lengths": list(points.values()),
-        "irregular_bytes": list(_irregular(variant, points, slopes)),
+        "irregular_bytes": list(_irregular(bench, points, slopes)),
     }
 
 
@@ -123,12 +123,16 @@ def _ladder(variant: Variant) -> list[int]:
     return sorted({*LADDER, every_lane_busy, traits.buffer_bytes, alone})
 
 
-def _irregular(variant: Variant, points: dict[int, Point], slopes: Point) -> Iterator[list[int]]:
+def _irregular(bench: Bench, points: dict[int, Point], slopes: Point) -> Iterator[list[int]]:
     """The ranges of lengths in which a line between two points can be more than 1% off."""
-    traits = variant.traits
-    if traits.pads and variant.beat_bytes < traits.word_bytes:
-        # The line goes by whole words, and so misses up to two beats.
-        yield [0, 256 * variant.beat_bytes]
+    variant, traits = bench.variant, bench.variant.traits
+    # The line goes by whole words. A core may take a cycle or two more for a partial last word,
+    # or for its second half, which is under 1% only beyond this many words.
+    if traits.pads and (
+        variant.beat_bytes < traits.word_bytes
+        or count_at_length(bench, 65) != points[64] | {"bytes": 65}
+    ):
+        yield [0, 128 * traits.word_bytes]
     for (low, below), (high, above) in pairwise(points.items()):
         growth = _padded(variant, high) - _padded(variant, low)
         bends = any(
@@ -141,7 +145,7 @@ def _irregular(variant: Variant, points: dict[int, Point], slopes: Point) -> Ite
 
 def _on_imix(bench: Bench) -> float:
     variant, random = bench.variant, Random(1)
-    sets = IMIX_SETS if variant.traits.buffer_bytes else 1
+    sets = IMIX_SETS_PER_LANE * variant.traits.lanes if variant.traits.buffer_bytes else 1
     messages = [Message(random.randbytes(length)) for length in IMIX] * sets
     random.shuffle(messages)
     # The same packets go before and are not counted, so that the core is as full at both ends.

@@ -57,6 +57,7 @@ def test_the_interleaved_core_sustains_its_rates(runner, tmp_path):
     ("name", "lengths", "messages", "simulated"),
     [
         ("siphash-1-1-unrolled-w32-plain-bare", (4, 5, 13, 61, 1031), 12, [4, 5, 13, 61]),
+        ("halfsiphash-1-1-interleaved-pipelined-plain-bare", (17, 64, 515), 10, [17, 64]),
         ("sha256-plain", (55, 56, 200), 5, []),
     ],
 )
@@ -68,7 +69,7 @@ def test_odd_lengths_are_simulated_only_where_a_line_misses_them(
     run = LongRun(variant, runner, tmp_path, "iverilog")
     for length, cost in costs.items():
         times = run.times([length] * messages)
-        assert cost[:2] == pytest.approx((times[-1] - times[-2], times[0]), rel=0.01), length
+        assert cost[:2] == pytest.approx(((times[-1] - times[-4]) / 3, times[0]), rel=0.01), length
     assert [length for length in lengths if costs[length].simulated] == simulated
 
 
