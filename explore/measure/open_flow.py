@@ -1,17 +1,20 @@
 """The open flow: Yosys, and then nextpnr with each seed where the family has a router."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from statistics import median
 from typing import Any, ClassVar
 
 from db import Run
 from flows import open_flow
+from flows.breakdown.origins import with_origins
 from flows.devices import Device
 from flows.families import FAMILIES
 from flows.plan import FlowError, content_key
 from flows.runner import Products
 from flows.tools import TOOLS
 
+from .breakdown import area_details, route_details
 from .flow import Effort, Figures, Flow, installed_versions
 from .job import Duration, Steps
 from .ledger import Ledger
@@ -79,12 +82,13 @@ class OpenFlow(Flow):
         # The verdict on the fit belongs to the device, though the netlist does not.
         key = self.key(plan.key, device.part)
         series = content_key(key, self._route_command, self.versions)
+        plan = with_origins(plan, self._family)
         if synthesized := (yield from self.synthesize(plan, self._read_area, key, series)):
             netlist = synthesized.read(open_flow.NETLIST)
             yield [
                 self.numbered_job(
                     open_flow.route_plan(self._route_command, netlist, seed, device.nextpnr_files),
-                    self._read_route,
+                    partial(self._read_route, synthesized),
                     seed,
                 )
                 for seed in self._missing_seeds()
@@ -98,12 +102,14 @@ class OpenFlow(Flow):
         others = dict(area.counts)
         columns = {name: others.pop(name) for name in ("luts", "ffs", "brams")}
         verdict = {"status": "no-fit" if reason else "ok", "reason": reason}
-        return columns | verdict | {"details": {"cells": area.cells, "figures": others}}
+        details = {"cells": area.cells, "figures": others} | area_details(self._family, products)
+        return columns | verdict | {"details": details}
 
-    def _read_route(self, products: Products) -> dict[str, Any]:
+    def _read_route(self, synthesized: Products, products: Products) -> dict[str, Any]:
         fmax_mhz = open_flow.read_fmax(self._family, products)
         fill = open_flow.read_fill(self._family, products)
-        return {"fmax_mhz": fmax_mhz, "details": {"fill": fill}}
+        details = {"fill": fill} | route_details(self._family, synthesized, products)
+        return {"fmax_mhz": fmax_mhz, "details": details}
 
     def _missing_seeds(self) -> list[int]:
         if (synthesis := self.ledger.synthesis) and synthesis.status == "no-fit":
