@@ -20,6 +20,7 @@ from pathlib import Path
 
 from .disk import FULL, blame_disk, require_room
 from .plan import FlowError, Plan
+from .progress import LogPhase, step
 from .tools import TOOLS, ToolError
 
 LOG = "log.txt"
@@ -27,6 +28,16 @@ SECONDS = "seconds.txt"
 #: The digests of the products, the log and the time. It is written last, and so marks a whole job.
 DIGESTS = "digests.json"
 POLL_SECONDS = 0.1
+#: What progress reports call the kinds of plan whose names alone say too little.
+STEP_NAMES = {
+    "model": "compiling the simulation",
+    "verilog": "writing Verilog",
+    "netlist": "writing Verilog",
+    "gates": "writing the netlist as gates",
+    "layout": "route",
+    "pack": "packing the bitstream",
+    "zynq": "Vivado",
+}
 
 
 class Cancelled(Exception):
@@ -78,7 +89,8 @@ class Runner:
         """
         folder = self.folder(plan)
         self.root.mkdir(parents=True, exist_ok=True)
-        with self._locked(folder.with_suffix(".lock")):
+        name = STEP_NAMES.get(plan.kind, plan.kind)
+        with step(name), self._locked(folder.with_suffix(".lock")):
             if not _is_intact(plan, folder):
                 self._make(plan, folder, time_limit)
             # A caller may keep only a path, as to a model that it is about to load.
@@ -110,7 +122,8 @@ class Runner:
         started = time.monotonic()
         deadline = started + time_limit
         for tool, *arguments in plan.commands:
-            status = self._call([*TOOLS[tool].argv, *arguments], folder, deadline)
+            with step(LogPhase(folder / LOG)):
+                status = self._call([*TOOLS[tool].argv, *arguments], folder, deadline)
             require_room(folder)
             if status is None:
                 reason = f"{tool} passed the time limit of {time_limit:g} s"
@@ -134,7 +147,8 @@ class Runner:
         if not tool.compiles_itself or tool.argv in self._compiled:
             return
         cache = _cache_folder()
-        with self._locked(cache / f"{tool.package}.lock"):
+        compiling = step(f"preparing {name}, which compiles itself on its first use")
+        with compiling, self._locked(cache / f"{tool.package}.lock"):
             if tool.argv in self._compiled:
                 return
             if status := self._call([*tool.argv, "--version"], folder, math.inf):

@@ -1,6 +1,7 @@
 """Shared fixtures. With EXPLORE_REQUIRE_TOOLS set, a missing tool fails instead of skipping."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -69,6 +70,8 @@ def explore(tmp_path, runner):
             text=True,
             check=False,
         )
+        # Whether a step lasts long enough to be reported depends on the machine.
+        result.stderr = re.sub(r"(?m)^.* \(\d+:\d\d so far\)\n", "", result.stderr)
         assert "Traceback" not in result.stderr
         assert result.returncode == status, result.stderr
         return result

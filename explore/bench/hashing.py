@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from amaranth_src import Variant
 from boards.driver import check_input
+from flows.progress import step
 from flows.runner import Runner
 from flows.simulation import best_simulator
 
@@ -20,7 +21,10 @@ def digests(
     variant.require_hash("explore hash")
     if on.lower() != "sim":
         with connect(variant, on, runner) as driver:
-            yield from (driver.hash(key, content) for content in messages)
+            for content in messages:
+                with step(f"hashing {len(content):,} bytes on {on}"):
+                    digest = driver.hash(key, content)
+                yield digest
         return
     core = variant.replace(cores=1)
     # The simulator runs in this process, so the key is never written to a job folder.
@@ -28,5 +32,6 @@ def digests(
         start(bench, key)
         for content in messages:
             check_input(core, key, len(content))
-            (result,) = pump(bench, beats_of(core, Message(content)))
+            with step(f"hashing {len(content):,} bytes in {core}"):
+                (result,) = pump(bench, beats_of(core, Message(content)))
             yield result.digest

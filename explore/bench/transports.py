@@ -14,6 +14,7 @@ from boards import protocol
 from boards.driver import PATIENCE_SECONDS, Driver, LinkError, Transport
 from boards.testbed.top import Testbed
 from flows import rtlil
+from flows.progress import step
 from flows.runner import Runner
 from flows.simulation import best_simulator, verilator
 from flows.simulation.packed import Packed
@@ -57,8 +58,9 @@ def simulated_line(
     gates: bytes = b"",
 ) -> Iterator[Transport]:
     """The UART pins of a test bed in Verilator. If it is a black box, `gates` is its RTLIL."""
-    packed = Packed(TwoClocks(testbed))
-    library = verilator.build(runner, gates + rtlil.convert(packed), brief=bool(gates))
+    with step("building the test bed for verilator"):
+        packed = Packed(TwoClocks(testbed))
+        library = verilator.build(runner, gates + rtlil.convert(packed), brief=bool(gates))
     with closing(verilator.VerilatorSimulator(library, packed.ports)) as simulator:
         yield SerialLine(
             simulator,

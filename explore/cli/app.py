@@ -19,6 +19,7 @@ from flows.tools import ToolError
 from ..verification.bench import Mismatch
 from ..workspace import Workspace
 from . import commands
+from .heartbeat import Heartbeat
 from .options import rejoin_lists
 
 app = typer.Typer(
@@ -40,7 +41,8 @@ def run(arguments: list[str]) -> int:
     """Run one command line, and give its exit status."""
     _prepare_streams()
     try:
-        status = app(rejoin_lists(arguments) or ["--help"], "explore", standalone_mode=False)
+        with Heartbeat():
+            status = app(rejoin_lists(arguments) or ["--help"], "explore", standalone_mode=False)
         sys.stdout.flush()
     except typer.TyperException as error:
         return _report(f"{error.format_message().rstrip('.')}; see --help", WRONG_USAGE)

@@ -116,4 +116,6 @@ def parse_duration(text: str, option: str, *, may_be_zero: bool = False) -> floa
 
 def note(text: str) -> None:
     """Progress and remarks go to standard error, so that standard output is only results."""
-    print(text, file=sys.stderr, flush=True)
+    print(
+        f"{text}\n", end="", file=sys.stderr, flush=True
+    )  # one write, as the heartbeat writes too

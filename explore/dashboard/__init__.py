@@ -8,6 +8,7 @@ from pathlib import Path
 from amaranth_src import ChoiceError, Variant
 from db import FIELDS, Row, Store
 from flows.devices import DEVICES
+from flows.progress import step
 from reports.dashboard import Content, Entry, Filter, Place, render
 
 from ..results.pareto import FRONT_FIELDS
@@ -28,7 +29,7 @@ def write_dashboard(workspace: Workspace, path: Path | None = None) -> Path:
     path = (path or workspace.path / "dashboard.html").expanduser()
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise ChoiceError(f"-o takes the name of an .html file, not {str(path)!r}")
-    with workspace.store() as store:
+    with step("drawing the dashboard"), workspace.store() as store:
         page = render(_content(store, workspace))
     path.parent.mkdir(parents=True, exist_ok=True)
     # The page is replaced whole, so that no browser reads half of it.

@@ -15,6 +15,7 @@ from flows.bitstream import FORMATS
 from flows.devices import DEVICES
 from flows.netlist import NoModel
 from flows.plan import FlowError
+from flows.progress import step
 from flows.simulation import best_simulator
 
 from ..bench.benchmark import check_hash, checked_run
@@ -85,7 +86,7 @@ def check_netlist(build: BoardBuild) -> str:
     variant, random = build.variant, Random(1)
     lengths = [variant.length] * 2 if variant.length else NETLIST_MESSAGE_BYTES
     try:
-        with build.simulated_netlist() as driver:
+        with step(f"simulating the netlist of {variant}"), build.simulated_netlist() as driver:
             for length in lengths:
                 check_hash(driver, length, random)
             checked_run(driver, lengths[-1], count=20)

@@ -1,8 +1,14 @@
-"""A run in a few words, for progress lines and `show`."""
+"""A design or a run in a few words, for progress lines and `show`."""
 
 from db import Run
 
+from ..design import AnyDesign, Design
 from .flow import Flow
+
+
+def describe_design(design: AnyDesign) -> str:
+    flow = "" if design.flow == Design._field_defaults["flow"] else f" in {design.flow}"
+    return f"{design.variant} on {design.target}{flow}"
 
 
 def describe_run(run: Run, flow: type[Flow]) -> str:

@@ -143,7 +143,7 @@ class Flow(ABC):
             key = content_key(series, number)
             return self._record(plan, outcome, read, key=key, series=series, seed=number)
 
-        return Job(plan, self.ledger.design, finish)
+        return Job(plan, self.ledger.design, finish, f"{self.numbered} {number}")
 
     def _record(self, plan: Plan, outcome: Outcome, read: Reader, **given: Any) -> Run:
         outcome = self.explain(outcome) if isinstance(outcome, FlowError) else outcome

@@ -20,6 +20,8 @@ class Job:
     plan: Plan
     design: AnyDesign
     finish: Callable[[Outcome], Run | None] = lambda outcome: None
+    #: What tells it from the design's other jobs of its kind, such as `seed 2`.
+    label: str = ""
 
 
 class Duration(NamedTuple):

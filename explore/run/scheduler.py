@@ -8,8 +8,10 @@ from threading import TIMEOUT_MAX
 
 from db import Run
 from flows.plan import FlowError
+from flows.progress import step
 from flows.runner import Runner
 
+from ..measure.describe import describe_design
 from ..measure.job import Job, Outcome, Steps
 from .durations import default_time_limit
 
@@ -111,7 +113,8 @@ def _executor(runner: Runner, time_limit: float | None) -> Callable[[Job], Outco
     def execute(job: Job) -> Outcome:
         try:
             limit = time_limit or default_time_limit(job.plan.kind, job.design)
-            return runner.run(job.plan, limit)
+            with step(describe_design(job.design)), step(job.label):
+                return runner.run(job.plan, limit)
         except FlowError as error:
             return error
 

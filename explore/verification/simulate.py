@@ -9,6 +9,7 @@ from amaranth_src import ChoiceError, Variant
 from amaranth_src.parts.family import Primitives
 from flows import rtlil
 from flows.families import FAMILIES
+from flows.progress import step
 from flows.runner import Runner
 from flows.simulation import Simulator, verilator
 from flows.simulation.amaranth import AmaranthSimulator
@@ -31,14 +32,15 @@ def on_bench(
 ) -> Iterator[Bench]:
     """`carry` names the family whose carry cells Verilator runs; block RAM has no model."""
     running: Simulator
-    if simulator == "verilator":
-        packed = Packed(variant.create())
-        design = rtlil.convert(packed, platform=Primitives(carry=carry))
-        models = FAMILIES[carry].carry_models if carry else ()
-        library = verilator.build(runner, design, models=models, trace=bool(waves), brief=brief)
-        running = verilator.VerilatorSimulator(library, packed.ports, waves=waves)
-    else:
-        running = AmaranthSimulator(variant.create(), waves=waves)
+    with step(f"building for {simulator}"):
+        if simulator == "verilator":
+            packed = Packed(variant.create())
+            design = rtlil.convert(packed, platform=Primitives(carry=carry))
+            models = FAMILIES[carry].carry_models if carry else ()
+            library = verilator.build(runner, design, models=models, trace=bool(waves), brief=brief)
+            running = verilator.VerilatorSimulator(library, packed.ports, waves=waves)
+        else:
+            running = AmaranthSimulator(variant.create(), waves=waves)
     with closing(running):
         yield Bench(variant, running)
 
@@ -64,7 +66,10 @@ def verify(
     }
     with on_bench(variant, simulator, runner, carry=carry, waves=waves, brief=True) as bench:
         try:
-            report |= {"checks": Checks(bench).run(), "cycles": count_cycles(bench)}
+            with step("running the checks"):
+                checks = Checks(bench).run()
+            with step("counting cycles"):
+                report |= {"checks": checks, "cycles": count_cycles(bench)}
         except Mismatch as error:
             report["failure"] = str(error)
         return report | {"simulated_cycles": bench.cycle}

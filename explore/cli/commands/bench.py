@@ -9,6 +9,7 @@ import typer
 from amaranth_src import ChoiceError, Variant
 from boards.driver import Driver
 from db.board_fmax import add_board_fmax
+from flows.progress import step
 from reports.formats import aligned
 
 from ...workspace import Workspace
@@ -84,8 +85,9 @@ def bench(
 
     note(f"Measuring {variant} on {on}...")
     with connect(variant, on, folder.runner(), clock or DEFAULT_SIMULATED_MHZ) as driver:
-        mhz = driver.clock_mhz()
-        rows = [benchmark.measure(driver, length, mhz) for length in lengths]
+        with step(f"measuring {variant} on {on}"):
+            mhz = driver.clock_mhz()
+            rows = [benchmark.measure(driver, length, mhz) for length in lengths]
     software, processor = benchmark.software_gbps(variant), driver.processor
     simulated = simulated or bool(processor and processor.simulated)
     for row in rows:

@@ -1,6 +1,5 @@
 """`explore export`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -10,12 +9,13 @@ from amaranth_src import ChoiceError, Variant
 from boards import BOARDS
 from boards.zynq import ZYNQ_BOARDS, System
 from boards.zynq.system import DEFAULT_MHZ
+from flows.progress import step
 
 from ...design import Design
 from ...paths import expand_home
 from ...space.axes import AXES, parse_values
 from ...workspace import Workspace
-from ..options import VariantArgument, WorkspaceOption, note
+from ..options import VariantArgument, WorkspaceOption
 
 
 def export(
@@ -72,23 +72,22 @@ def export(
     design = Design(variant) if target is None else Design(variant, _one_target(target))
     folder, work = expand_home(folder), Workspace(workspace)
 
-    if sys.stderr.isatty():  # a script gets a refusal as one line
-        note(f"Verifying and exporting {variant}...")
-    if system:
-        from ...export.zynq import export_system
+    with step(f"exporting {variant} for {board or design.target}"):
+        if system:
+            from ...export.zynq import export_system
 
-        print(export_system(system, folder, work))
-    elif board is not None:
-        from ...export.board import export_board
+            text = export_system(system, folder, work)
+        elif board is not None:
+            from ...export.board import export_board
 
-        print(export_board(variant, board, clock, folder, work))
-    else:
-        from ...export.rtl import export_rtl
+            text = export_board(variant, board, clock, folder, work)
+        else:
+            from ...export.rtl import export_rtl
 
-        files = export_rtl(design, folder, work)
-        width = max(len(str(path)) for path in files)
-        for path, purpose in files.items():
-            print(f"{path!s:{width}}  {purpose}")
+            files = export_rtl(design, folder, work)
+            width = max(len(str(path)) for path in files)
+            text = "\n".join(f"{path!s:{width}}  {purpose}" for path, purpose in files.items())
+    print(text)
 
 
 def _one_target(text: str) -> str:

@@ -10,6 +10,7 @@ import typer
 
 from amaranth_src import ChoiceError, Variant
 from flows.devices import DEVICES
+from flows.progress import step
 from flows.simulation import best_simulator
 
 from ...bench.keys import key_from_file, key_from_hex
@@ -41,7 +42,8 @@ def verify(
     simulator = best_simulator()
     note(f"Verifying {variant} in {simulator}...")
     family = DEVICES[Design(variant).target].family
-    report = simulate.verify(variant, simulator, runner, family=family, waves=waves)
+    with step(f"verifying {variant}"):
+        report = simulate.verify(variant, simulator, runner, family=family, waves=waves)
     if report["failure"]:
         raise Mismatch(f"{variant} failed verification: {report['failure']}")
     for check in report["checks"]:
