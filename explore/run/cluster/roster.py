@@ -5,6 +5,7 @@ Jobs are placed here and not by Dask, whose restrictions cannot name a worker th
 
 import contextlib
 import logging
+import math
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ from flows.tools import TOOLS, ToolError
 from ...measure.code_digest import sources_digest
 from .remote import SOURCES, describe, difference, installed
 
-#: The Dask resource, in bytes.
+#: The Dask resource, in bytes, that takes the place of a worker's memory limit.
 MEMORY = "MEMORY"
 WATCH_SECONDS = 1
 
@@ -33,6 +34,8 @@ class Worker:
     threads: int
     memory: float
     versions: dict[str, str]
+    #: Whether its memory is a `MEMORY` resource, of which Dask keeps count for all its clients.
+    has_resource: bool = False
     #: Why it gets no job at all.
     fault: str | None = None
     #: Dask's status of the worker, or `gone`.
@@ -47,7 +50,8 @@ class Worker:
     def objection(self, plan: Plan, versions: dict[str, str]) -> str | None:
         if self.fault or self.memory >= plan.memory:
             return self.fault or difference(self.versions, versions)
-        return f"it offers {MEMORY}={self.memory:.0f}, and a job needs {plan.memory} bytes"
+        option = f"--resources {MEMORY}=" if self.has_resource else "--memory-limit "
+        return f"it has {option}{self.memory:.0f}, and a job needs {plan.memory} bytes"
 
     def has_room(self, plan: Plan) -> bool:
         free = len(self.reserved) < self.threads and sum(self.reserved) + plan.memory <= self.memory
@@ -81,7 +85,7 @@ class Roster:
     @property
     def slots(self) -> int:
         usable = (w for w in self._workers if not w.fault and w.status == "running")
-        return max(1, sum(min(w.threads, int(w.memory // Plan.memory)) for w in usable))
+        return max(1, sum(int(min(w.threads, w.memory / Plan.memory)) for w in usable))
 
     def wait_for_workers(self) -> list[Worker]:
         with self._changed:
@@ -171,14 +175,14 @@ class Roster:
 
     def _admit(self, address: str, facts: dict[str, Any], answer: Any) -> Worker:
         versions = {} if isinstance(answer, Exception) else answer
-        memory = facts["resources"].get(MEMORY, 0)
-        worker = Worker(address, str(facts["name"]), facts["nthreads"], memory, versions)
+        # Dask reports `--memory-limit 0`, which is no limit, as 0 or as None.
+        memory = facts["resources"].get(MEMORY, facts["memory_limit"] or math.inf)
+        name, has_resource = str(facts["name"]), MEMORY in facts["resources"]
+        worker = Worker(address, name, facts["nthreads"], memory, versions, has_resource)
         # A tool that it lacks, or one of the system's, bars it only from the jobs that use that.
         shared = {name: version for name, version in self._pinned.items() if name in versions}
         if isinstance(answer, Exception):
             self.refuse(worker, f"this siphash-explorer is not installed there ({answer})")
         elif fault := difference(versions, shared):
             self.refuse(worker, fault)
-        elif not memory:
-            self.refuse(worker, f"it offers no memory; give dask worker --resources {MEMORY}=8e9")
         return worker

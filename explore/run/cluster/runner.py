@@ -4,6 +4,7 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 
 from flows.plan import FlowError, Plan
+from flows.progress import step
 from flows.runner import LOG, POLL_SECONDS, Cancelled, Runner
 
 from .remote import Reply, execute, pack, unpack
@@ -35,7 +36,7 @@ class ClusterRunner(Runner):
     def _reply(self, plan: Plan, order: bytes) -> Reply:
         losses = 0
         while losses < MOST_LOSSES:
-            with self._roster.place(plan, self._cancelled) as worker:
+            with self._roster.place(plan, self._cancelled) as worker, step(f"on {worker.name}"):
                 reply = self._ask(worker, plan, order)
                 if reply is None:
                     self._roster.warn_once(f"Lost worker {worker}; its jobs will run again.")
@@ -51,8 +52,10 @@ class ClusterRunner(Runner):
         from distributed import KilledWorker
 
         self._roster.check()
+        # Dask would hold back for ever a task that asks for a resource which its worker lacks.
+        resources = {MEMORY: plan.memory} if worker.has_resource else None
         future = self._roster.client.submit(
-            execute, order, workers=[worker.address], resources={MEMORY: plan.memory}, pure=False
+            execute, order, workers=[worker.address], resources=resources, pure=False
         )
         worker.futures.add(future)
         try:

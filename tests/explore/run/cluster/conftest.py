@@ -31,9 +31,10 @@ class Cluster:
         eventually(lambda: file.exists() and file.read_text().endswith("}"))
         self.address = json.loads(file.read_text())["address"]
 
-    def add(self, name, *, memory=4e9, threads=1, env=None):
+    def add(self, name, *, memory=4e9, threads=1, env=None, limit="auto"):
         """Starts a worker, whose jobs run below `folder / name`."""
         options = ["--name", name, "--nthreads", threads, "--local-directory", self.folder / name]
+        options += ["--memory-limit", limit]
         options += ["--resources", f"MEMORY={memory}"] * bool(memory)
         self._start(name, "worker", self.address, "--no-nanny", *options, env=env)
 

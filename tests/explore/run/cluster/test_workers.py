@@ -9,7 +9,7 @@ import pytest
 from distributed import Client
 
 import flows
-from explore import Variant, Workspace
+from explore import Workspace
 from explore.run.cluster import ClusterError
 from flows.plan import FlowError
 from tests.support import eventually, python_plan, stand_in_router, tools_in
@@ -30,10 +30,13 @@ def own_copy_of_sources(folder):
 
 def test_jobs_go_only_to_workers_with_our_tools_and_the_memory(cluster, tmp_path, caplog):
     workspace = Workspace(tmp_path / "work")
-    cluster.add("plain", memory=None)
-    with pytest.raises(ClusterError, match=r"every worker is refused; plain .*--resources MEMORY"):
-        workspace.sweep([Variant()], scheduler=cluster.address)
-    assert not workspace.path.exists()
+    cluster.add("plain", memory=None, limit="5e9", threads=4)
+    with workspace.on_cluster(cluster.address):
+        runner = workspace.runner()
+        assert runner.slots == 2
+        assert where(runner, 10) == "plain"
+        with pytest.raises(ClusterError, match=r"no worker can.*--memory-limit 5000000000, and"):
+            where(runner, 11, memory=8 * 2**30)
     cluster.processes["plain"].kill()
 
     source, env = own_copy_of_sources(tmp_path / "good")
