@@ -11,6 +11,7 @@ from flows.devices import DEVICES
 from flows.progress import step
 from reports.dashboard import Content, Entry, Filter, Place, render
 
+from ..paths import expand_home
 from ..results.pareto import FRONT_FIELDS
 from ..results.rows import COLUMNS, Results
 from ..space.axes import AXES
@@ -26,7 +27,7 @@ OUTCOMES = {"basis": "Measured or estimated", "status": "Outcome", "stale": "Out
 
 def write_dashboard(workspace: Workspace, path: Path | None = None) -> Path:
     """Write the page to `path`, else into the workspace, and give its path."""
-    path = (path or workspace.path / "dashboard.html").expanduser()
+    path = expand_home(path or workspace.path / "dashboard.html")
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise ChoiceError(f"-o takes the name of an .html file, not {str(path)!r}")
     with step("drawing the dashboard"), workspace.store() as store:

@@ -43,7 +43,7 @@ def test_an_icebreaker_export_from_first_build_to_refusal(workspace, tmp_path):
     text = export_board(SMALL, "icebreaker", None, folder, workspace)
     binary = folder / f"{SMALL}-icebreaker.bin"
     manifest = json.loads(binary.with_suffix(".json").read_text())
-    assert f"openFPGALoader -b ice40_generic '{binary}'" in text
+    assert f"openFPGALoader -b ice40_generic --write-flash '{binary}'\nCaution: " in text
     assert manifest["sha256"] == {binary.name: hashlib.sha256(binary.read_bytes()).hexdigest()}
     assert manifest["tools"].keys() == {"yosys", "nextpnr-ice40", "icepack"}
     assert manifest["verification"]["netlist"].startswith("right digests")
