@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from db import FIELDS, Row
 from db.fields import Field, Scaling
 
-from .formats import aligned
+from .terminal import fitted
 
 
 def summary(rows: Iterable[Row], *, traffic: bool = False) -> str:
-    """One line for each row. `traffic` adds the figures for messages of one length."""
+    """A table of rows. `traffic` adds the figures for messages of one length."""
     rows = list(rows)
     names = {"variant": [row.variant for row in rows]}
     for axis in ("target", "flow"):
@@ -25,7 +25,7 @@ def summary(rows: Iterable[Row], *, traffic: bool = False) -> str:
         if name == "fmax_mhz":
             figures["range"] = [fmax_range(row) for row in rows]
     columns = names | figures
-    return aligned(list(columns), list(zip(*columns.values(), strict=True)), left=len(names))
+    return fitted(list(columns), list(zip(*columns.values(), strict=True)), left=len(names))
 
 
 def _is_shown(field: Field, rows: list[Row], traffic: bool) -> bool:
