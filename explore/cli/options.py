@@ -4,7 +4,7 @@ import functools
 import inspect
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -100,6 +100,12 @@ def rejoin_lists(arguments: list[str]) -> list[str]:
         else:
             joined.append(argument)
     return joined
+
+
+def as_options(axes: Mapping[str, Any]) -> list[str]:
+    """The words that give a command these values of the axes."""
+    given = {name: value for name, value in axes.items() if value is not None}
+    return [word for name, value in given.items() for word in (f"--{name}", str(value))]
 
 
 def parse_duration(text: str, option: str, *, may_be_zero: bool = False) -> float:

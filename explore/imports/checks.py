@@ -8,6 +8,7 @@ from db import FIELDS, Point, Run, Store
 from db.board_fmax import board_fmaxes
 from db.imported import imported_rows
 from db.software import software_rates
+from reports.breakdown import CriticalPath, blocks_of
 
 from ..measure.catalogue import flow_for, supports
 from ..measure.describe import describe_run
@@ -70,6 +71,8 @@ def _check_details(run: Run | None) -> None:
     for name, value in run.details.items():
         if re.search("_ps$|^fill$", name):
             _expect(value, Real)
+    CriticalPath.of(run)
+    blocks_of([run])
     if run.status == "ok" and run.kind == "verification":
         _expect(" ".join(run.details.get("modules", ())) + run.details["form"], str)
 

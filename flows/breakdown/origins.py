@@ -134,10 +134,9 @@ class Origins:
 
     @cached_property
     def _names(self) -> dict[int, str]:
-        """Each bit's name in the block that drives it: that of the widest signal that has it."""
+        """Each bit's name in the block that drives it."""
         names = {}
-        wires = self._source["netnames"].items()
-        for name, wire in sorted(wires, key=lambda each: (len(each[1]["bits"]), -len(each[0]))):
+        for name, wire in sorted(self._source["netnames"].items(), key=_preference):
             *block, own_name = _path(name, wire)
             for index, bit in enumerate(wire["bits"]):
                 if not own_name.startswith("$") and self._drivers.get(bit) == tuple(block):
@@ -203,6 +202,12 @@ def _path(name: str, item: Json) -> Block:
     if path := item["attributes"].get("hdlname"):
         return tuple(path.split())
     return *INSTANCE.findall(name), name
+
+
+def _preference(named: tuple[str, Json]) -> tuple[bool, int, int]:
+    """Of a bit's names, the best is that of the register itself, which has its initial value."""
+    name, wire = named
+    return "init" in wire["attributes"], len(wire["bits"]), -len(name)
 
 
 def _indexed(name: str, wire: Json, index: int) -> str:

@@ -10,19 +10,21 @@ from amaranth_src import Variant
 from db import Point, Row, Store
 from db.board_fmax import BoardFmax, board_fmaxes
 from db.fields import FIGURES
-from reports.formats import aligned
+from reports.breakdown import blocks_text, path_text
 from reports.summary import basis, figure, fmax_range
+from reports.terminal import fitted
 
 from ...measure.catalogue import flow_for
 from ...measure.describe import describe_run
 from ...measure.recipe import changes_since
 from ...own_cores.stored import UNVERIFIED, points_called, provenance
 from ...results.area_delay import Mapping, mappings
+from ...results.breakdown import breakdown
 from ...results.measured import measured_row
 from ...results.rates import add_rates
 from ...results.rows import Results
 from ...workspace import Workspace
-from ..options import VariantArgument, WorkspaceOption, note
+from ..options import VariantArgument, WorkspaceOption, as_options, note
 
 
 def show(
@@ -30,7 +32,7 @@ def show(
     log: Annotated[bool, typer.Option("--log", help="Print the tools' logs too.")] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Print all that is known of a variant: parameters, figures, seeds and tool versions."""
+    """Print all that is known of a variant: figures, critical path, blocks, seeds and tools."""
     folder = Workspace(workspace)
     with folder.store() as store:
         results = Results(store)
@@ -42,22 +44,16 @@ def show(
             points = [point for point in results.points.values() if point.variant == variant.name]
             searches = board_fmaxes(store, variant.name)
             if not results.rows(points) and not searches:
-                sweep = folder.command("sweep", *_options(variant.axes))
+                sweep = folder.command("sweep", *as_options(variant.axes))
                 note(f"explore: {variant} is not measured yet; run: {sweep}")
                 raise typer.Exit(1)
-            print(variant, " ".join(_options(variant.axes)), sep="\n")
+            print(variant, " ".join(as_options(variant.axes)), sep="\n")
             if variant.traits.lanes > 1:
                 print(f"{variant.traits.lanes} lanes in each core")
         for row in results.rows(points):
             _print_row(folder, store, results, row, log)
         if searches:
             _print_searches(searches)
-
-
-def _options(axes: Any) -> list[str]:
-    return [
-        w for name, value in axes.items() if value is not None for w in (f"--{name}", str(value))
-    ]
 
 
 def _print_row(folder: Workspace, store: Store, results: Results, row: Row, log: bool) -> None:
@@ -68,7 +64,7 @@ def _print_row(folder: Workspace, store: Store, results: Results, row: Row, log:
     print(f"\nOn {point.target}, {point.flow} flow: {basis(row)}")
     if row.stale:
         route = () if source.variant == source.core else ("--route", "all")
-        sweep = folder.command("sweep", *_options(row.axes), *route, "--no-references")
+        sweep = folder.command("sweep", *as_options(row.axes), *route, "--no-references")
         print(f"Changed since it was measured: {', '.join(changes_since(source)) or 'its runs'}.")
         print(f"To measure it again: {'the same explore measure' if row.is_own else sweep}")
     _print_figures(row)
@@ -80,6 +76,11 @@ def _print_row(folder: Workspace, store: Store, results: Results, row: Row, log:
         _print_lengths(row, counts)
     if source != point:
         print(f"\nFrom the runs of {source.variant}:")
+    path, blocks = breakdown(results.runs(source))
+    if path:
+        print("\n" + path_text(path), end="")
+    if blocks:
+        print("\n" + blocks_text(blocks), end="")
     for run in results.runs(source):
         found = describe_run(run, flow_for(point.target, point.flow))
         print(f"\n{run.kind.capitalize()}, {run.finished_at}: {found}")
@@ -118,7 +119,7 @@ def _print_lengths(row: Row, counts: dict[str, Any]) -> None:
         cycles = [f"{entry['bytes']:,}", f"{entry['cycles']:,.1f}", f"{entry['latency']:,}"]
         lines.append([*cycles, figure(rates, "mpps"), figure(rates, "gbps")])
     header = ["message bytes", "cycles each", "latency, cycles", "Mpps", "Gb/s"]
-    print("\n" + aligned(header, lines, left=0), end="")
+    print("\n" + fitted(header, lines, left=0), end="")
 
 
 def _print_history(store: Store, point: Point) -> None:
@@ -134,7 +135,7 @@ def _print_history(store: Store, point: Point) -> None:
         lines.append([when, "; ".join(tools), basis(row), *(figure(row, name) for name in names)])
     if lines:
         header = ["finished", "tools", "basis", *(FIGURES[name].unit for name in names)]
-        print("\nEarlier measurements:\n" + aligned(header, lines, left=3), end="")
+        print("\nEarlier measurements:\n" + fitted(header, lines, left=3), end="")
 
 
 def _print_curve(row: Row, curve: list[Mapping]) -> None:
@@ -146,7 +147,7 @@ def _print_curve(row: Row, curve: list[Mapping]) -> None:
         figures = f"{mapping.delay_ps / 1000:.3f}", f"{mapping.mhz:.1f}", f"{mapping.ge:,}"
         lines.append([mapping.strategy, outcome, target, *figures])
     header = ["strategy", "outcome", "target, ns", "delay, ns", "MHz", "GE"]
-    print("\nArea against delay:\n" + aligned(header, lines, left=2), end="")
+    print("\nArea against delay:\n" + fitted(header, lines, left=2), end="")
 
 
 def _print_searches(searches: list[BoardFmax]) -> None:
