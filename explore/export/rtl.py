@@ -85,7 +85,7 @@ class Bundle:
         return self.render("wrapper.v", form=form) + logic
 
     def datasheet(self, verification: Run, workspace: Workspace) -> dict[str, bytes]:
-        axes = self._design.variant.axes | {"target": self._design.target, "route": "all"}
+        axes = {**self._design.variant.axes, "target": self._design.target, "route": "all"}
         options = [word for a, v in axes.items() if v is not None for word in (f"--{a}", v)]
         text = self.render(
             "datasheet.md",
