@@ -147,7 +147,7 @@ class Runner:
         if not tool.compiles_itself or tool.argv in self._compiled:
             return
         cache = _cache_folder()
-        compiling = step(f"preparing {name}, which compiles itself on its first use")
+        compiling = step(f"starting {name} (the first start compiles it)")
         with compiling, self._locked(cache / f"{tool.package}.lock"):
             if tool.argv in self._compiled:
                 return

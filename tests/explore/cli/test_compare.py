@@ -19,6 +19,7 @@ CORE = Variant.parse(NAME)
 PATH = {"from": "core0.v0[1]", "to": "core0.v2[9]", "through": ["core0.round"], "carries": [8, 3]}
 PATH |= {"logic_ns": 6.0, "routing_ns": 3.5}
 BLOCKS = {"": [1, 2, 0], "round": [399, 198, 0]}
+ONE_ROUTE = ("--target", "ice40-hx8k", "--seeds", 1)
 SOURCE = """
 module mixer(input [15:0] a, b, output [15:0] y); assign y = (a + b) ^ {a[4:0], a[15:5]}; endmodule
 module store(input clk, write, input [7:0] at, input [15:0] d, output reg [15:0] q);
@@ -53,8 +54,8 @@ def invent(workspace, target="ecp5-85f", blocks=BLOCKS, path=PATH, change=lambda
 
 def test_own_rtl_from_its_source_to_show_and_compare(explore, tmp_path):
     (tmp_path / "mine.v").write_text(SOURCE)
-    options = ("--top", "mine", "--name", "mine", "--clock", "clk", "--target", "ice40-hx8k")
-    measured = explore("measure", "mine.v", *options, "--seeds", 1)
+    options = ("--top", "mine", "--name", "mine", "--clock", "clk", *ONE_ROUTE)
+    measured = explore("measure", "mine.v", *options)
     assert "mine on ice40-hx8k: seed 1: " in measured.stderr
     (row,) = json.loads(explore("compare", "mine", "--format", "json").stdout)
     blocks, path = row["blocks"], row["critical_path"]
@@ -67,6 +68,16 @@ def test_own_rtl_from_its_source_to_show_and_compare(explore, tmp_path):
     assert "  from     core.store.words\n" in explore("show", "mine").stdout
     elsewhere = explore("compare", "mine", "--target", "ecp5-25f", status=1).stderr
     assert "explore measure again with --target ecp5-25f" in elsewhere
+
+
+def test_a_path_between_ports_has_their_names(explore, tmp_path):
+    (tmp_path / "sum.v").write_text(
+        "module sum(input [31:0] a, b, output [31:0] total); assign total = a + b; endmodule"
+    )
+    explore("measure", "sum.v", "--top", "sum", "--name", "sum", *ONE_ROUTE)
+    path = json.loads(explore("compare", "sum", "--format", "json").stdout)[0]["critical_path"]
+    assert path["start"].startswith(("input a[", "input b["))
+    assert path["end"].startswith("output total[")
 
 
 def test_stale_estimated_and_earlier_rows_side_by_side(explore, tmp_path):
