@@ -10,6 +10,12 @@ from db import Identity, Point
 from flows.devices import DEVICES
 
 
+def split_flow(flow: str) -> tuple[str, list[str]]:
+    """The tools and the strategies of a flow such as `open+nowidelut+static`."""
+    tools, *strategies = flow.split("+")
+    return tools, strategies
+
+
 class SizeHints(Protocol):
     """The part of `amaranth_src.algorithm.Traits` that the flows need."""
 

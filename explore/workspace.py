@@ -31,6 +31,7 @@ from .search.pick.search import DEFAULT_BUDGET, Search
 from .search.pick.standings import Pick
 from .search.sweep import MAX_SEEDS, Route, Sweep, default_jobs, measured_designs
 from .space import Space
+from .space.axes import AXES
 
 if TYPE_CHECKING:
     from flows.cleaning import Cleaned
@@ -176,7 +177,8 @@ class Workspace:
 
     def export_command(self, row: Row) -> str | None:
         """The command that writes a row's RTL, if it is of a verified core."""
-        options = ("--rtl", "--target", row["target"], "-o", row.variant)
+        flow = () if row["flow"] == AXES["flow"].values[0] else ("--flow", row["flow"])
+        options = ("--rtl", "--target", row["target"], *flow, "-o", row.variant)
         return self.command("export", row.variant, *options) if row.verified else None
 
     def store(self, *, create: bool = False) -> Store:

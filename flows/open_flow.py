@@ -106,7 +106,9 @@ def route_command(
     options = ["--json", NETLIST, "--report", "report.json", "--timing-allow-fail"]
     if family.read_sdf:
         options += ("--sdf", DELAYS)
-    return family.router, *device_options, *options, *(family.spreading if congested else ())
+    for option in {**(family.spreading if congested else {}), **family.routing}.items():
+        options += option
+    return family.router, *device_options, *options
 
 
 def route_plan(

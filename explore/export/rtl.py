@@ -85,12 +85,14 @@ class Bundle:
         return self.render("wrapper.v", form=form) + logic
 
     def datasheet(self, verification: Run, workspace: Workspace) -> dict[str, bytes]:
-        axes = {**self._design.variant.axes, "target": self._design.target, "route": "all"}
+        variant, target, flow = self._design
+        axes = {**variant.axes, "target": target, "flow": flow, "route": "all"}
         options = [word for a, v in axes.items() if v is not None for word in (f"--{a}", v)]
         text = self.render(
             "datasheet.md",
-            target=self._design.target,
-            device=DEVICES[self._design.target],
+            target=target,
+            flow=flow,
+            device=DEVICES[target],
             verification=verification.details,
             figures=stored_figures(self._design, workspace),
             sweep_command=workspace.command("sweep", *options),

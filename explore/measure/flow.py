@@ -75,6 +75,12 @@ class Flow(ABC):
         """Why it cannot find an Fmax for the device on this machine, if it cannot."""
 
     @staticmethod
+    def check_strategies(device: Device, strategies: Sequence[str]) -> None:
+        """Raises `ValueError`, with the reason, unless it can use all of these on the device."""
+        if strategies:
+            raise ValueError("only the open flow of an FPGA has strategies")
+
+    @staticmethod
     def bytes_per_job(device: Device) -> int:
         return Plan.memory
 

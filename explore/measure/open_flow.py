@@ -14,6 +14,7 @@ from flows.plan import FlowError, content_key
 from flows.runner import Products
 from flows.tools import TOOLS
 
+from ..design import split_flow
 from .breakdown import area_details, route_details
 from .flow import Effort, Figures, Flow, installed_versions
 from .job import Duration, Steps
@@ -26,7 +27,8 @@ class OpenFlow(Flow):
     explain = staticmethod(open_flow.explain)
 
     def __init__(self, ledger: Ledger, effort: Effort) -> None:
-        self._family = family = FAMILIES[ledger.device.family]
+        _, strategies = split_flow(ledger.design.flow)
+        self._family = family = FAMILIES[ledger.device.family].using(strategies)
         super().__init__(ledger, effort if family.router else effort._replace(seeds=0))
         TOOLS["yosys"].require()
         self._route_command: tuple[str, ...] = ()
@@ -41,6 +43,10 @@ class OpenFlow(Flow):
     @staticmethod
     def supports(device: Device) -> bool:
         return device.family in FAMILIES
+
+    @staticmethod
+    def check_strategies(device: Device, strategies: Sequence[str]) -> None:
+        FAMILIES[device.family].using(strategies)
 
     @staticmethod
     def sources(device: Device) -> Sequence[str]:

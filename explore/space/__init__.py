@@ -11,8 +11,8 @@ from amaranth_src.axes import Choice, describe
 from amaranth_src.variant import combinations
 from flows.devices import DEVICES
 
-from ..design import Design
-from ..measure.catalogue import supports
+from ..design import Design, split_flow
+from ..measure.catalogue import flow_for, supports
 from ..measure.libraries import add_library
 from .axes import AXES, list_items, parse_values
 
@@ -97,12 +97,17 @@ class Space:
         """
         places, unsupported = [], []
         for flow in map(str, self.values.get("flow", AXES["flow"].values[:1])):
-            taken = [target for target in DEVICES if supports(target, flow)]
+            tools, _ = split_flow(flow)
+            taken = [target for target in DEVICES if supports(target, tools)]
             for target in map(str, self.values.get("target", taken[:1])):
-                if supports(target, flow):
+                if not supports(target, tools):
+                    unsupported.append(f"--flow {tools} takes {describe(taken)}, not {target}")
+                    continue
+                try:
+                    flow_for(target, flow)
                     places.append((target, flow))
-                else:
-                    unsupported.append(f"--flow {flow} takes {describe(taken)}, not {target}")
+                except ChoiceError as error:
+                    unsupported.append(str(error))
         return places, unsupported
 
     @property

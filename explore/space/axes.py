@@ -8,7 +8,7 @@ from amaranth_src import Axis, ChoiceError
 from amaranth_src.axes import Choice, describe
 from flows.devices import DEVICES, TARGETS_IN_BRIEF, target_named
 
-from ..measure.catalogue import FLOW_NAMES
+from ..measure.catalogue import FLOW_NAMES, STRATEGIES, flow_named
 
 #: The axes of a variant, and then where and how it is measured.
 AXES = amaranth_src.AXES | {
@@ -40,6 +40,8 @@ def _expand(axis: Axis, item: str) -> Iterable[Choice]:
         return [item]
     if axis.name == "target" and (target := target_named(item)):
         return [target]
+    if axis.name == "flow" and (flow := flow_named(item)):
+        return [flow]
     if axis.name == "algo" and OWN_NAME.fullmatch(item):
         return [item]
     if axis.numeric and (match := RANGE.fullmatch(item)):
@@ -53,4 +55,6 @@ def _expand(axis: Axis, item: str) -> Iterable[Choice]:
 
 def choices(axis: Axis) -> str:
     """What an axis takes, for help and for messages."""
+    if axis.name == "flow":
+        return f"{describe(axis.values)}, or open with any of +{', +'.join(STRATEGIES)}"
     return TARGETS_IN_BRIEF if axis.name == "target" else describe(axis.values)

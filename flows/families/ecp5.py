@@ -8,6 +8,7 @@ from typing import Any
 from ..tool import yowasp
 from .family import BITSTREAM, CONSTRAINTS, LAYOUT, Bitstream, Chip, Device, Family, Footprint, Pins
 from .pll import Pll, Setting
+from .strategy import NO_WIDE_LUTS, PLACERS, ROUTER_2
 
 #: A part by our name or by Lattice's. Neither its package nor a UM's SERDES changes a figure.
 SPELLING = re.compile(r"(?:ecp5|lfe5)(?:um?)?(-?5g)?-(\d\d)[fk]?(?:-(5g|\d)(?:[bmt]g\d{3}[ci]?)?)?")
@@ -124,7 +125,8 @@ FAMILY = Family(
         "ecppack": yowasp("nextpnr-ecp5", "ecppack"),
     },
     router="nextpnr-ecp5",
-    spreading=("--placer", "static"),
+    spreading={"--placer": "static"},
+    strategies=NO_WIDE_LUTS | PLACERS | ROUTER_2,
     bitstream=Bitstream(
         chip=_chip,
         constraints=_lpf,

@@ -1,12 +1,13 @@
 """The types in which an FPGA family is declared."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..tool import Tool
 from .pll import Pll
+from .strategy import Strategy
 
 if TYPE_CHECKING:
     from .sdf import TimingGraph
@@ -132,13 +133,31 @@ class Family:
     #: The family's own entries of `tools.TOOLS`, and the name of the one that routes.
     tools: Mapping[str, Tool] = field(default_factory=dict)
     router: str | None = None
-    #: The router's options for a design that its default placer packs too tightly to route.
-    spreading: tuple[str, ...] = ()
+    #: The router's options with their values.
+    routing: Mapping[str, str] = field(default_factory=dict)
+    #: More of them, for a design that its default placer packs too tightly to route.
+    spreading: Mapping[str, str] = field(default_factory=dict)
     #: Reads the delays in the router's SDF file, if the router's own Fmax leaves out paths.
     #: Raises `ValueError` for a design that cannot be timed.
     read_sdf: Callable[[bytes], "TimingGraph"] | None = None
     #: Sites that the router's report counts as free, by type: how many each other type blocks.
     blocked_sites: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
 
+    #: The other ways to run the open tools, by the name that follows `--flow open+`.
+    strategies: Mapping[str, Strategy] = field(default_factory=dict)
     bitstream: Bitstream | None = None
     vivado: VivadoNeeds | None = None
+
+    def using(self, strategies: Iterable[str]) -> "Family":
+        """The family with these strategies' options. Raises `ValueError` if it cannot take them."""
+        synthesis = [self.synthesis]
+        routing: dict[str, str] = {}
+        for name in strategies:
+            if not (strategy := self.strategies.get(name)):
+                known = ", ".join(self.strategies) or "none"
+                raise ValueError(f"{self.title} has no strategy {name}; it has {known}")
+            if twice := routing.keys() & strategy.routing.keys():
+                raise ValueError(f"two of its strategies set {min(twice)}")
+            synthesis += strategy.synthesis
+            routing |= strategy.routing
+        return replace(self, synthesis=" ".join(synthesis), routing={**self.routing, **routing})

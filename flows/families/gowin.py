@@ -8,6 +8,7 @@ from ..tool import Tool, yowasp
 from .family import BITSTREAM, CONSTRAINTS, LAYOUT, Bitstream, Chip, Device, Family, Footprint, Pins
 from .pll import Pll, Setting
 from .sdf import Pin, TimingGraph
+from .strategy import NO_WIDE_LUTS
 
 PART = "GW1NR-LV9QN88PC6/I5"
 OPTIONS = ("--device", PART, "--vopt", "family=GW1N-9C")
@@ -129,6 +130,7 @@ FAMILY = Family(
         ),
     },
     router="nextpnr-gowin",
+    strategies=NO_WIDE_LUTS,
     read_sdf=Timing.read,
     blocked_sites={"LUT4": {"ALU": 1, "RAM16SDP4": 4}},
     bitstream=Bitstream(

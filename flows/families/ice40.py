@@ -8,6 +8,7 @@ from typing import Any
 from ..tool import yowasp
 from .family import BITSTREAM, CONSTRAINTS, LAYOUT, Bitstream, Chip, Device, Family, Footprint, Pins
 from .pll import Pll, Setting
+from .strategy import PLACERS, ROUTER_2
 
 #: nextpnr's name for the die in each device. Some dies are also sold as a smaller device.
 DIES = {
@@ -99,6 +100,7 @@ FAMILY = Family(
         "icepack": replace(yowasp("nextpnr-ice40", "icepack"), tells_version=False),
     },
     router="nextpnr-ice40",
+    strategies=PLACERS | ROUTER_2,
     bitstream=Bitstream(
         chip=_chip,
         constraints=_pcf,

@@ -3,6 +3,7 @@
 from ..tool import yowasp
 from .family import Device, Family, Footprint
 from .sdf import Pin, TimingGraph
+from .strategy import NO_WIDE_LUTS
 
 PART = "LIFCL-40-7BG400C"
 #: nextpnr picks no Nexus pins by itself. L13 leads to the global clock network.
@@ -78,6 +79,7 @@ FAMILY = Family(
         "nextpnr-nexus": yowasp("nextpnr-nexus", override="EXPLORE_NEXTPNR_NEXUS", extra="nexus")
     },
     router="nextpnr-nexus",
+    strategies=NO_WIDE_LUTS,
     read_sdf=Timing.read,
     blocked_sites={"OXIDE_COMB": {"RAMW": 2}},
 )

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from .family import Device, Family, Footprint, VivadoNeeds
+from .strategy import NO_WIDE_LUTS
 
 #: A part with its package and speed grade, as Vivado spells it. The group marks a 7-series part.
 #: The pattern admits no character that is special in Tcl or in a path.
@@ -54,6 +55,7 @@ SERIES_7 = Family(
     synthesis=SYNTHESIS.format("xc7"),
     cells=CELLS,
     carry_models=("read_verilog -defer +/xilinx/cells_sim.v",),
+    strategies=NO_WIDE_LUTS,
     vivado=VivadoNeeds(clock_buffer="BUFGCTRL", gibibytes=4),
 )
 ULTRASCALE = replace(

@@ -13,7 +13,7 @@ from flows.progress import step
 
 from ...design import Design
 from ...paths import expand_home
-from ...space.axes import AXES, parse_values
+from ...space import Space
 from ...workspace import Workspace
 from ..options import VariantArgument, WorkspaceOption
 
@@ -32,6 +32,10 @@ def export(
     target: Annotated[
         str | None,
         typer.Option(metavar="DEVICE", help="With --rtl: whose primitives and figures to give."),
+    ] = None,
+    flow: Annotated[
+        str | None,
+        typer.Option("--flow", metavar="FLOW", help="With --rtl: whose figures to give."),
     ] = None,
     board: Annotated[
         str | None,
@@ -65,11 +69,13 @@ def export(
         raise ChoiceError("--clock goes with --board; RTL takes any clock")
     if not rtl and target is not None:
         raise ChoiceError("--target goes with --rtl; a board has its own device")
+    if not rtl and flow is not None:
+        raise ChoiceError("--flow goes with --rtl; a board is built with the default options")
     zynq = ZYNQ_BOARDS.get((board or "").strip().lower())
     if testbed and not zynq:
         raise ChoiceError(f"--testbed goes with --board {' or '.join(ZYNQ_BOARDS)}")
     system = zynq and System(variant, zynq, DEFAULT_MHZ if clock is None else clock, testbed)
-    design = Design(variant) if target is None else Design(variant, _one_target(target))
+    design = Design(variant, *_one_place(target, flow))
     folder, work = expand_home(folder), Workspace(workspace)
 
     with step(f"exporting {variant} for {board or design.target}"):
@@ -90,11 +96,15 @@ def export(
     print(text)
 
 
-def _one_target(text: str) -> str:
-    target, *others = parse_values(AXES["target"], text)
-    if others:
-        raise ChoiceError(f"export takes one --target, not {text!r}")
-    return str(target)
+def _one_place(target: str | None, flow: str | None) -> tuple[str, str]:
+    space = Space(target=target, flow=flow)
+    for axis, text in {"target": target, "flow": flow}.items():
+        if len(space.values.get(axis, ())) > 1:
+            raise ChoiceError(f"export takes one --{axis}, not {text!r}")
+    places, unsupported = space.places()
+    if unsupported:
+        raise ChoiceError(unsupported[0])
+    return places[0]
 
 
 COMMANDS = {"export": export}
