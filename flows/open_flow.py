@@ -146,9 +146,11 @@ def read_fmax(family: Family, products: Products) -> float:
     return float(clocks[0].fmax_mhz)
 
 
-def read_fill(family: Family, products: Products) -> float:
+def read_fill(family: Family, products: Products, reserved: Mapping[str, int]) -> float:
     """The share of the fullest kind of logic site that a routed design and its harness use."""
     sites = json.loads(products.read("report.json"))["utilization"]
+    for kind in sites:
+        sites[kind]["used"] -= reserved.get(kind, 0)
     for kind, blockers in family.blocked_sites.items():
         sites[kind]["used"] += sum(n * sites[other]["used"] for other, n in blockers.items())
     logic = [site for site in sites.values() if site["available"] > MIN_LOGIC_SITES]

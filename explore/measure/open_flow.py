@@ -90,11 +90,13 @@ class OpenFlow(Flow):
         series = content_key(key, self._route_command, self.versions)
         plan = with_origins(plan, self._family)
         if synthesized := (yield from self.synthesize(plan, self._read_area, key, series)):
-            netlist = synthesized.read(open_flow.NETLIST)
+            netlist, reserved = self._family.floorplan(
+                synthesized.read(open_flow.NETLIST), device.part
+            )
             yield [
                 self.numbered_job(
                     open_flow.route_plan(self._route_command, netlist, seed, device.nextpnr_files),
-                    partial(self._read_route, synthesized),
+                    partial(self._read_route, synthesized, reserved),
                     seed,
                 )
                 for seed in self._missing_seeds()
@@ -111,9 +113,11 @@ class OpenFlow(Flow):
         details = {"cells": area.cells, "figures": others} | area_details(self._family, products)
         return columns | verdict | {"details": details}
 
-    def _read_route(self, synthesized: Products, products: Products) -> dict[str, Any]:
+    def _read_route(
+        self, synthesized: Products, reserved: Mapping[str, int], products: Products
+    ) -> dict[str, Any]:
         fmax_mhz = open_flow.read_fmax(self._family, products)
-        fill = open_flow.read_fill(self._family, products)
+        fill = open_flow.read_fill(self._family, products, reserved)
         details = {"fill": fill} | route_details(self._family, synthesized, products)
         return {"fmax_mhz": fmax_mhz, "details": details}
 

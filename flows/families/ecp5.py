@@ -6,7 +6,19 @@ from functools import partial
 from typing import Any
 
 from ..tool import yowasp
-from .family import BITSTREAM, CONSTRAINTS, LAYOUT, Bitstream, Chip, Device, Family, Footprint, Pins
+from . import ecp5_fences
+from .family import (
+    BITSTREAM,
+    CONSTRAINTS,
+    LAYOUT,
+    Bitstream,
+    Chip,
+    Device,
+    Family,
+    Floorplan,
+    Footprint,
+    Pins,
+)
 from .pll import Pll, Setting
 from .strategy import NO_WIDE_LUTS, PLACERS, ROUTER_2
 
@@ -87,6 +99,12 @@ def _chip(platform: Any, oscillator_pin: str) -> Chip | None:
     return Chip("ecp5", part, _nextpnr_options(part), PLL)
 
 
+def _floorplan(netlist: bytes, part: str) -> Floorplan:
+    size = int(part.split("-")[1].removesuffix("F"))
+    luts = {name: footprint.luts for name, footprint in FAMILY.cells.items()}
+    return ecp5_fences.fence(netlist, ecp5_fences.DIES[size], luts)
+
+
 def _lpf(pins: Pins, clock: str, mhz: float) -> Iterator[str]:
     for port, (pin, attributes) in pins.items():
         yield f'LOCATE COMP "{port}" SITE "{pin}";'
@@ -98,7 +116,7 @@ def _lpf(pins: Pins, clock: str, mhz: float) -> Iterator[str]:
 
 FAMILY = Family(
     title="ECP5",
-    sources=(__name__,),
+    sources=(__name__, ecp5_fences.__name__),
     devices={
         **_grades(85, balls=381, luts=83_640, brams=208, dsps=156),
         **_grades(45, balls=381, luts=43_848, brams=108, dsps=72),
@@ -125,6 +143,7 @@ FAMILY = Family(
         "ecppack": yowasp("nextpnr-ecp5", "ecppack"),
     },
     router="nextpnr-ecp5",
+    floorplan=_floorplan,
     spreading={"--placer": "static"},
     strategies=NO_WIDE_LUTS | PLACERS | ROUTER_2,
     bitstream=Bitstream(

@@ -61,6 +61,13 @@ class Clock(NamedTuple):
     constraint_mhz: float = math.nan
 
 
+class Floorplan(NamedTuple):
+    """A netlist for the router, and the sites of each type that were taken only to guide it."""
+
+    netlist: bytes
+    reserved: Mapping[str, int] = {}
+
+
 class Chip(NamedTuple):
     """The FPGA on a board, and the PLL that the board's oscillator can drive."""
 
@@ -133,6 +140,8 @@ class Family:
     #: The family's own entries of `tools.TOOLS`, and the name of the one that routes.
     tools: Mapping[str, Tool] = field(default_factory=dict)
     router: str | None = None
+    #: Adds guidance for the placer to a netlist, given the part.
+    floorplan: Callable[[bytes, str], Floorplan] = lambda netlist, part: Floorplan(netlist)
     #: The router's options with their values.
     routing: Mapping[str, str] = field(default_factory=dict)
     #: More of them, for a design that its default placer packs too tightly to route.
