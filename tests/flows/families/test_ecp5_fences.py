@@ -12,7 +12,7 @@ from flows import bitstream, open_flow
 from flows.devices import DEVICES
 from flows.families import FAMILIES, ecp5_fences
 from flows.families.ecp5 import PLL
-from flows.families.family import Chip
+from flows.families.family import BITSTREAM, LAYOUT, Chip
 
 ECP5 = FAMILIES["ecp5"]
 DEVICE = DEVICES["ecp5-25f"]
@@ -49,13 +49,6 @@ def adders(number, bits=64, luts=0):
     return json.dumps({"modules": {"harness": {"ports": ports, "cells": cells}}}).encode()
 
 
-def places(netlist, attribute, named=""):
-    (module,) = json.loads(netlist)["modules"].values()
-    cells = [cell for name, cell in module["cells"].items() if re.search(named, name)]
-    sites = filter(None, (cell.get("attributes", {}).get(attribute) for cell in cells))
-    return {tuple(map(int, re.findall(r"\d+", site)[:2])) for site in sites}
-
-
 @pytest.mark.parametrize("size", ecp5_fences.DIES)
 def test_each_die_is_as_in_the_routers_database(size):
     grid = f"share/trellis/database/ECP5/LFE5U-{size}F/tilegrid.json"
@@ -78,23 +71,20 @@ def test_each_die_is_as_in_the_routers_database(size):
 )
 def test_only_many_long_chains_with_room_to_spare_are_fenced(design, fenced_rows):
     netlist = ECP5.floorplan(adders(**design), DEVICE.part).netlist
-    assert len({row for _, row in places(netlist, "BEL")}) == fenced_rows
+    assert len(set(re.findall(rb'"BEL":"X\d+/Y(\d+)', netlist))) == fenced_rows
 
 
-def test_the_router_keeps_fenced_chains_apart_and_the_fill_leaves_out_the_fences(runner):
-    netlist, reserved = ECP5.floorplan(adders(8), DEVICE.part)
-    command = (*open_flow.route_command(ECP5, DEVICE.nextpnr_options), "--write", "placed.json")
-    plan = open_flow.route_plan(command, netlist, seed=1)
-    routed = runner.run(replace(plan, products=(*plan.products, "placed.json")))
-    rows = {row for _, row in places(routed.read("placed.json"), "NEXTPNR_BEL", "CCU2_COMB")}
+def test_a_bitstream_has_its_chains_apart_and_the_fill_leaves_out_the_fences(runner):
+    chip = Chip("ecp5", DEVICE.part, DEVICE.nextpnr_options, PLL)
+    plan = bitstream.layout_plan(chip, adders(8), b"", seed=1)
+    command = (*plan.commands[0], "--lpf-allow-unconstrained")
+    routed = runner.run(replace(plan, commands=(command,)))
+    tiles = routed.read(LAYOUT).decode().split(".tile ")
+    rows = {int(re.match(r"R(\d+)", tile)[1]) for tile in tiles if "MODE CCU2" in tile}
     assert len(rows) > 1
     assert not rows & {row + 1 for row in rows}
-    assert open_flow.read_fmax(ECP5, routed) > 0
+    assert runner.run(bitstream.pack_plan("ecp5", routed.read(LAYOUT))).read(BITSTREAM)
+
+    fill = open_flow.read_fill(ECP5, routed, ECP5.floorplan(adders(8), DEVICE.part).reserved)
     # nextpnr adds a cell of two LUTs at either end of a chain, and a LUT for each constant.
-    assert 8 * 64 < open_flow.read_fill(ECP5, routed, reserved) * DEVICE.luts <= 8 * 68 + 3
-
-
-def test_a_bitstream_is_routed_with_the_same_fences():
-    chip = Chip("ecp5", DEVICE.part, DEVICE.nextpnr_options, PLL)
-    netlist = bitstream.layout_plan(chip, adders(8), b"", seed=1).files[open_flow.NETLIST]
-    assert netlist == ECP5.floorplan(adders(8), DEVICE.part).netlist != adders(8)
+    assert 8 * 64 < fill * DEVICE.luts <= 8 * 68 + 3
