@@ -47,7 +47,7 @@ def layout_plan(
 ) -> Plan:
     family = FAMILIES[chip.family]
     command = open_flow.route_command(family, chip.nextpnr_options, congested=congested)
-    netlist = family.floorplan(netlist, chip.part).netlist
+    netlist = open_flow.floorplan(family, netlist, chip.part, congested=congested).netlist
     route = open_flow.route_plan((*command, *FORMATS[chip.family].options), netlist, seed)
     files = {**route.files, CONSTRAINTS: constraints}
     return replace(route, kind="layout", files=files, products=(*route.products, LAYOUT))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from .families.family import RESOURCES, Clock, Family
+from .families.family import RESOURCES, Clock, Family, Floorplan
 from .plan import FlowError, Plan
 from .rtlil import FORGET_INITIAL_VALUES, script
 from .runner import Products
@@ -95,6 +95,13 @@ def read_area(family: Family, products: Products, *, state_bits: int) -> Area:
         reason = f"synthesis left {counts['ffs']} flip-flops for {state_bits} bits of state"
         raise FlowError(reason, products.log)
     return Area(counts, cells)
+
+
+def floorplan(family: Family, netlist: bytes, part: str, *, congested: bool = False) -> Floorplan:
+    """A congested design needs none, because it has a placer that spreads it."""
+    if congested or not family.floorplan:
+        return Floorplan(netlist)
+    return family.floorplan(netlist, part)
 
 
 def route_command(

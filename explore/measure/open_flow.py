@@ -31,13 +31,12 @@ class OpenFlow(Flow):
         self._family = family = FAMILIES[ledger.device.family].using(strategies)
         super().__init__(ledger, effort if family.router else effort._replace(seeds=0))
         TOOLS["yosys"].require()
+        self._congested = ledger.design.variant.traits.congested
         self._route_command: tuple[str, ...] = ()
         if family.router:
             TOOLS[family.router].require()
             self._route_command = open_flow.route_command(
-                family,
-                ledger.device.nextpnr_options,
-                congested=ledger.design.variant.traits.congested,
+                family, ledger.device.nextpnr_options, congested=self._congested
             )
 
     @staticmethod
@@ -87,11 +86,15 @@ class OpenFlow(Flow):
         )
         # The verdict on the fit belongs to the device, though the netlist does not.
         key = self.key(plan.key, device.part)
-        series = content_key(key, self._route_command, self.versions)
+        floorplanned = bool(self._family.floorplan) and not self._congested
+        series = content_key(key, self._route_command, floorplanned, self.versions)
         plan = with_origins(plan, self._family)
         if synthesized := (yield from self.synthesize(plan, self._read_area, key, series)):
-            netlist, reserved = self._family.floorplan(
-                synthesized.read(open_flow.NETLIST), device.part
+            netlist, reserved = open_flow.floorplan(
+                self._family,
+                synthesized.read(open_flow.NETLIST),
+                device.part,
+                congested=self._congested,
             )
             yield [
                 self.numbered_job(

@@ -20,7 +20,7 @@ from .family import (
     Pins,
 )
 from .pll import Pll, Setting
-from .strategy import NO_WIDE_LUTS, PLACERS, ROUTER_2
+from .strategy import NO_WIDE_LUTS, PLACERS, ROUTER_2, Strategy
 
 #: A part by our name or by Lattice's. Neither its package nor a UM's SERDES changes a figure.
 SPELLING = re.compile(r"(?:ecp5|lfe5)(?:um?)?(-?5g)?-(\d\d)[fk]?(?:-(5g|\d)(?:[bmt]g\d{3}[ci]?)?)?")
@@ -145,7 +145,7 @@ FAMILY = Family(
     router="nextpnr-ecp5",
     floorplan=_floorplan,
     spreading={"--placer": "static"},
-    strategies=NO_WIDE_LUTS | PLACERS | ROUTER_2,
+    strategies=NO_WIDE_LUTS | PLACERS | ROUTER_2 | {"unfenced": Strategy(floorplanned=False)},
     bitstream=Bitstream(
         chip=_chip,
         constraints=_lpf,

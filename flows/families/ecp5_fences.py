@@ -20,8 +20,6 @@ LUTS_PER_TILE, CARRY_CELLS_PER_TILE = 8, 4
 MIN_CHAINS = 8
 #: The share of the open rows that the long chains may fill, and of the die that all LUTs may.
 MAX_FILL = 0.7
-#: Fences lengthen every net, so the placer must pull harder on the critical ones.
-PLACER_SETTINGS = {"placerHeap/timingWeight": "40", "placerHeap/alpha": "0.2"}
 
 
 class Die(NamedTuple):
@@ -52,8 +50,7 @@ DIES = {
 def fence(netlist: bytes, die: Die, luts: Mapping[str, float]) -> Floorplan:
     """The netlist with the fences that it needs. `luts` has the LUTs in each type of cell."""
     design = orjson.loads(netlist)
-    top = design["modules"]["harness"]
-    cells = top["cells"]
+    cells = design["modules"]["harness"]["cells"]
     tiles = sum(luts.get(cell["type"], 0) for cell in cells.values()) / LUTS_PER_TILE
     has_room = tiles <= MAX_FILL * len(die.rows) * len(die.columns)
     if not has_room or not (rows := _fenced_rows(_long_chains(cells), die)):
@@ -61,7 +58,6 @@ def fence(netlist: bytes, die: Die, luts: Mapping[str, float]) -> Floorplan:
     sites = [f"X{x}/Y{y}/SLICED.K1" for y in rows for x in die.columns if x % PITCH == 0]
     unconnected = {"type": "TRELLIS_COMB", "port_directions": {}, "connections": {}}
     cells |= {f"$fence{site}": unconnected | {"attributes": {"BEL": site}} for site in sites}
-    top["settings"] = PLACER_SETTINGS
     return Floorplan(orjson.dumps(design), {"TRELLIS_COMB": len(sites)})
 
 

@@ -141,10 +141,10 @@ class Family:
     tools: Mapping[str, Tool] = field(default_factory=dict)
     router: str | None = None
     #: Adds guidance for the placer to a netlist, given the part.
-    floorplan: Callable[[bytes, str], Floorplan] = lambda netlist, part: Floorplan(netlist)
-    #: The router's options with their values.
+    floorplan: Callable[[bytes, str], Floorplan] | None = None
+    #: The router's options with their values, which `using` takes from the strategies.
     routing: Mapping[str, str] = field(default_factory=dict)
-    #: More of them, for a design that its default placer packs too tightly to route.
+    #: The router's options for a design that its default placer packs too tightly to route.
     spreading: Mapping[str, str] = field(default_factory=dict)
     #: Reads the delays in the router's SDF file, if the router's own Fmax leaves out paths.
     #: Raises `ValueError` for a design that cannot be timed.
@@ -161,6 +161,7 @@ class Family:
         """The family with these strategies' options. Raises `ValueError` if it cannot take them."""
         synthesis = [self.synthesis]
         routing: dict[str, str] = {}
+        floorplan = self.floorplan
         for name in strategies:
             if not (strategy := self.strategies.get(name)):
                 known = ", ".join(self.strategies) or "none"
@@ -169,4 +170,5 @@ class Family:
                 raise ValueError(f"two of its strategies set {min(twice)}")
             synthesis += strategy.synthesis
             routing |= strategy.routing
-        return replace(self, synthesis=" ".join(synthesis), routing={**self.routing, **routing})
+            floorplan = floorplan if strategy.floorplanned else None
+        return replace(self, synthesis=" ".join(synthesis), routing=routing, floorplan=floorplan)

@@ -10,6 +10,8 @@ class Strategy:
     synthesis: tuple[str, ...] = ()
     #: nextpnr's options with their values. Two strategies that set the same one do not combine.
     routing: Mapping[str, str] = field(default_factory=dict)
+    #: Whether the netlist still gets the family's floorplan.
+    floorplanned: bool = True
 
 
 NO_WIDE_LUTS = {"nowidelut": Strategy(synthesis=("-nowidelut",))}

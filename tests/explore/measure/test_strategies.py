@@ -53,10 +53,13 @@ def test_each_strategy_has_its_own_row_and_its_own_export(explore, tmp_path):
     assert clocks == {"open": 101, "open+static": 151, "open+nowidelut+static": 151}
     assert [row["flow"] for row in listed(explore, "--flow", "open")] == ["open"]
 
+    explore(*SWEEP, "--flow", "open+unfenced", env=env)
+    assert query(tmp_path / "explore-work", "SELECT count(DISTINCT series) FROM points") == [(4,)]
+
     cells = "SELECT flow, details FROM points JOIN runs ON synthesis = key"
     found = query(tmp_path / "explore-work", cells)
     has_wide_luts = {flow: "PFUMX" in json.loads(details)["cells"] for flow, details in found}
-    assert has_wide_luts == {"open": True, "open+static": True, "open+nowidelut+static": False}
+    assert has_wide_luts == {flow: "nowidelut" not in flow for flow in (*rows, "open+unfenced")}
 
     question = ("--flow", "open+static", "--cores", 1, "--maximize", "gbps", "--format", "json")
     picked = json.loads(explore("pick", *SWEEP[1:-1], *question, env=env).stdout)[0]

@@ -74,6 +74,13 @@ def test_only_many_long_chains_with_room_to_spare_are_fenced(design, fenced_rows
     assert len(set(re.findall(rb'"BEL":"X\d+/Y(\d+)', netlist))) == fenced_rows
 
 
+def test_a_strategy_or_the_static_placer_leaves_a_design_unfenced():
+    netlist = adders(8)
+    assert open_flow.floorplan(ECP5.using(["nowidelut"]), netlist, DEVICE.part).reserved
+    assert open_flow.floorplan(ECP5.using(["unfenced"]), netlist, DEVICE.part) == (netlist, {})
+    assert open_flow.floorplan(ECP5, netlist, DEVICE.part, congested=True) == (netlist, {})
+
+
 def test_a_bitstream_has_its_chains_apart_and_the_fill_leaves_out_the_fences(runner):
     chip = Chip("ecp5", DEVICE.part, DEVICE.nextpnr_options, PLL)
     plan = bitstream.layout_plan(chip, adders(8), b"", seed=1)
