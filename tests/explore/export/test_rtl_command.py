@@ -32,7 +32,7 @@ def test_the_datasheet_gives_only_stored_figures_and_says_when_they_are_old(expl
     assert {path.name: path.read_bytes() for path in folder.glob("*.v")} == first
 
     with sqlite3.connect(workspace.database) as database:
-        database.execute("UPDATE points SET recipe = 'older'")
+        database.execute("UPDATE points SET recipe = json_set(recipe, '$.design', 'older')")
     assert "Other sources" in datasheet()
 
 
