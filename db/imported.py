@@ -37,7 +37,7 @@ def add_imported(store: Store, rows: Sequence[Cells], *, replace: bool = False) 
 
 
 def imported_rows(store: Store) -> list[Cells]:
-    """In the order of their first import, and in the form of a published table's rows."""
+    """The imported rows in the order of their first import, shaped like a published table's."""
     rows = []
     query = f"SELECT {', '.join(IDENTITY)}, cells FROM imported_rows ORDER BY rowid"
     for *identity, cells in store.connection.execute(query):

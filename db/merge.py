@@ -83,7 +83,7 @@ class _Merger:
         self.merged = Merged()
 
     def runs(self) -> None:
-        # A failure in one of these would show in a row of ours.
+        # Their failed routes are left out of these series, where they would mark rows of ours.
         our_series = {name for (name,) in self._ours.execute("SELECT series FROM points") if name}
         for run in _records(self._theirs, "runs"):
             own = self._own("runs", run)
@@ -174,7 +174,7 @@ def _version(connection: sqlite3.Connection, path: Path) -> int:
 
 
 def _check(copy: sqlite3.Connection, path: Path) -> None:
-    """What is wrong in their file must not get into ours. The names in SQL are then our own."""
+    """Refuses a damaged file, and one whose tables or columns are not the ones we know."""
     with Store(None) as blank:
         layout = _layout(blank.connection)
     found = _layout(copy)

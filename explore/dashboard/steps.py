@@ -16,7 +16,7 @@ from ..workspace import Workspace
 
 #: One sweep lists several values of these. The other axes limit one another, so each of their
 #: combinations gets a sweep of its own.
-JOINED_AXES = ("c", "d", "arch", "width", "cores")
+JOINED_AXES = [name for name, axis in AXES.items() if axis.always_named and name != "algo"]
 
 
 def steps(results: Results, rows: list[Row], workspace: Workspace) -> list[Step]:

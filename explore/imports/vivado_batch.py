@@ -1,4 +1,4 @@
-"""Writes Vivado's jobs for another machine, and stores the results that come back."""
+"""Vivado's jobs for another machine, and the import of the results that come back."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -41,7 +41,7 @@ def emit(
     jobs: int | None = None,
     observer: Observer,
 ) -> None:
-    """Verifies the designs that need measuring, and writes a job for each or else none."""
+    """Verifies the designs that need measuring, and writes their jobs only if all of them pass."""
     check(designs, folder)
     measured = measured_designs(designs, route)
     with workspace.store(create=True) as store:
@@ -66,7 +66,10 @@ def emit(
 def bring_back(
     folder: Path, workspace: Workspace, observer: Observer
 ) -> tuple[list[Row], list[Design]]:
-    """Stores the runs in an emitted folder, or none if any is foreign. Also gives jobs not run."""
+    """Imports an emitted folder. Gives its rows, and the designs whose jobs have not run.
+
+    Nothing is stored if any job ran on other sources than this version generates.
+    """
     points, jobs, budget = _read_manifest(folder)
     returned = {d: runs for d in jobs if (runs := list(batch.returned(folder / _name(d))))}
     if not returned:
@@ -106,7 +109,7 @@ def _name(design: Design) -> str:
 def _measurements(
     releases: Mapping[Design, str], store: Store, trials: int
 ) -> dict[Design, Measurement]:
-    """Each for a release of Vivado that need not be on this machine."""
+    """A measurement of each design, for a release of Vivado that this machine may lack."""
     effort = Effort(seeds=1, trials=trials)
     return {d: Measurement(d, store, effort, release=release) for d, release in releases.items()}
 

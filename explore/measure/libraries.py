@@ -20,7 +20,7 @@ _given: dict[str, Library] = {}
 
 
 def add_library(path: str | os.PathLike[str]) -> str:
-    """The target that stands for a Liberty file. It follows from the content alone."""
+    """Registers a Liberty file, and gives its target's name, which depends only on its content."""
     try:
         text = expand_home(path).read_bytes()
         text = gzip.decompress(text) if text.startswith(b"\x1f\x8b") else text

@@ -1,4 +1,4 @@
-"""A user's core as something that a `Design` can carry."""
+"""A user's own core, from Verilog or Amaranth, as the subject of a `Design`."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 class _UnknownSize(NamedTuple):
     state_bits: int = 0
-    #: On the large side, since the time limits follow from it.
+    #: A generous guess, because the jobs' time limits follow from it.
     rough_cells: int = 16_000
     buffer_bytes: int = 0
     congested: bool = False
@@ -39,7 +39,7 @@ class _UnknownSize(NamedTuple):
 
 class Elaborated(NamedTuple):
     products: Products
-    #: With the user's file names.
+    #: Yosys's warnings, with the user's own file names in them.
     warnings: list[str]
 
 
@@ -155,7 +155,7 @@ class OwnCore:
         return (yield from self.elaborate(design)).products
 
     def elaborate(self, design: AnyDesign) -> StepsTo[Elaborated]:
-        """Stores nothing, and raises `FlowError` if the flows cannot take the core."""
+        """Reads and wraps the core, and stores nothing. Raises `FlowError` if it is unusable."""
         unaliased, family = self._reader.unaliased, FAMILIES.get(DEVICES[design.target].family)
         (outcome,) = yield [Job(self._reader.plan, design)]
         read = self._reader.accept(outcome)

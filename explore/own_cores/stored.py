@@ -13,7 +13,7 @@ UNVERIFIED = "Not verified: only its area and clock are measured. Cycles per byt
 
 @dataclass(frozen=True)
 class StoredCore:
-    """It can be ranked, but not measured any further."""
+    """A core known only by its stored runs. It can be ranked, but not measured again."""
 
     name: str
     axes: dict[str, Any] = field(compare=False)
@@ -25,7 +25,7 @@ class StoredCore:
 
 
 def points_called(points: Iterable[Point], name: str) -> list[Point]:
-    """Those of one row's name, or all those of one `--name`, in any letter case."""
+    """The own cores' points whose row or `--name` has that name, in any letter case."""
     typed = name.strip().lower()
     return [p for p in points if p.is_own and typed in (p.variant.lower(), p.axes["algo"])]
 
@@ -42,7 +42,7 @@ def stored_designs(
 
 
 def provenance(point: Point) -> list[str]:
-    """What was measured, as lines for people."""
+    """Lines that describe the sources and options with which an own core was measured."""
     source = point.axes["source"]
     ties, macros = (
         " ".join(f"{name}={value}" for name, value in source.get(key, {}).items())

@@ -1,4 +1,4 @@
-"""What a user types of a core: names, parameters, ties and the claim. Only these reach a tool."""
+"""The checks of a core's name, parameters, ties and claimed cycles, before a tool sees them."""
 
 import ast
 import math
@@ -40,7 +40,7 @@ def own_name(text: str) -> str:
 
 
 def row_name(name: str, parameters: Mapping[str, Value]) -> str:
-    """No variant and no other core has such a name, since theirs have no `=`."""
+    """The name with its parameters. It cannot clash with another, as no plain name has `=`."""
     labels = (f"{key}={str(value).strip(chr(34))}" for key, value in sorted(parameters.items()))
     return "-".join([name, *(re.sub(r"[^\w.=+-]", "_", label) for label in labels)])
 
@@ -52,7 +52,7 @@ def identifier(text: str, option: str) -> str:
 
 
 def assignments(texts: Iterable[str], option: str, *, bare: str | None = None) -> dict[str, str]:
-    """From `NAME=VALUE`. A name alone has the value `bare`, if that is allowed."""
+    """Reads `NAME=VALUE` pairs. A name alone has the value `bare`, if that is allowed."""
     found: dict[str, str] = {}
     for text in texts:
         name, sign, value = (part.strip() for part in text.partition("="))
@@ -65,7 +65,7 @@ def assignments(texts: Iterable[str], option: str, *, bare: str | None = None) -
 
 
 def integer(given: Value) -> int | None:
-    """From `12`, `-1`, `0xff`, `0b101` or `8'hff`."""
+    """The number in `12`, `-1`, `0xff`, `0b101` or `8'hff`, or `None` for other text."""
     text = str(int(given) if isinstance(given, bool) else given).strip()
     try:
         if not (based := BASED.fullmatch(text)):
@@ -83,7 +83,7 @@ def tie(port: str, given: Value) -> int:
 
 
 def literal(name: str, given: Value) -> str:
-    """A parameter's value as Verilog, and nothing but a value."""
+    """A parameter's value as a Verilog literal. Any other text is refused."""
     text = str(given).strip()
     if (number := integer(given)) is not None:
         if BASED.fullmatch(text):

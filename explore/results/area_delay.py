@@ -23,7 +23,7 @@ class Mapping(NamedTuple):
 
 
 def mappings(runs: Iterable[Run]) -> list[Mapping]:
-    """Slowest first. There are none for an FPGA."""
+    """The mappings among a design's runs, slowest first. An FPGA design has none."""
     found = (
         Mapping(
             d["delay_ps"],

@@ -1,4 +1,4 @@
-"""Runs the steps of many measurements side by side. Only the calling thread sees their outcomes."""
+"""The scheduler. It runs jobs side by side, and handles their outcomes in the calling thread."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -20,7 +20,7 @@ class Observer:
     """Is told of each job. `run` is what was stored of it, if anything is."""
 
     def planned(self, jobs: int) -> None:
-        """So many more jobs are expected."""
+        """Called before a sweep starts, with the number of jobs that it expects."""
 
     def started(self, job: Job) -> None: ...
 
@@ -56,9 +56,10 @@ def run_all(
     deadline: float | None = None,
     wanted: Callable[[Job], bool] = lambda job: True,
 ) -> None:
-    """Earlier measurements go first, so that whole rows arrive early. No tool outlives this.
+    """Runs the measurements' jobs, and ends every tool before it returns.
 
-    The next is taken only when a worker is free, and `None` puts that off until a job has ended.
+    Earlier measurements go first, so that whole rows arrive early. The next measurement is taken
+    only when a worker is free, and `None` in its place waits until a job has ended.
     A measurement is dropped once its jobs are not `wanted`. The run ends early when no running
     job is wanted, or at `deadline` by `time.monotonic`; either way `runner` takes no more jobs.
     """

@@ -41,7 +41,7 @@ def _corners(row: Row) -> tuple[tuple[float, float], tuple[float, float]]:
 
 
 class Refinement:
-    """Chooses each next design when a worker is free, from all that is stored by then."""
+    """Chooses the next estimate to route whenever a worker is free, from the latest results."""
 
     def __init__(
         self,
@@ -65,7 +65,7 @@ class Refinement:
             self._running.remove(measurement.design)
 
     def measurements(self) -> Iterator[Steps | None]:
-        """`None` while the choice waits for a running measurement."""
+        """Yields `None` when nothing can be chosen until a running measurement has ended."""
         while (measurement := self._choose()) or self._running:
             yield self.watch(measurement) if measurement else None
 

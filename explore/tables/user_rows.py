@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from amaranth_src import Variant
+from amaranth_src import AXES, Variant
 from db import Row
 from db.fields import efficiency_field
 from db.imported import FIGURES, imported_rows
@@ -17,7 +17,7 @@ from .counterparts import STALE, Reader
 
 OWN_FIGURES = ("luts", "ffs", "brams", "ge", "fmax_mhz", "cycles_per_byte", "gbps")
 #: A generated core stands beside the user's only if these axes have their defaults.
-STANDARD_AXES = ("algo", "c", "d", "digest", "feed", "cores")
+STANDARD_AXES = [*(name for name, axis in AXES.items() if axis.separates_fronts), "cores"]
 
 
 def imported_table(reader: Reader) -> Table:

@@ -1,4 +1,4 @@
-"""Reads a user's CSV file of other people's figures: all of it rightly, or none of it."""
+"""The reader of a CSV file of other people's figures. One doubtful cell refuses the whole file."""
 
 import re
 from decimal import Decimal
@@ -18,7 +18,7 @@ SUMMARY = re.compile(r"(grand |sub)?totals?:?|sum|average|mean|median", re.IGNOR
 
 
 def read_figures(path: Path, decimal: str | None = None) -> tuple[list[Cells], list[str]]:
-    """The rows, and the headings that are not known. `decimal` is `point` or `comma`."""
+    """Gives the rows and the unknown headings. `decimal` is `point` or `comma`."""
     try:
         sheet = read_sheet(path)
         return _rows(sheet, MARKS[decimal] if decimal else _decimal_mark(sheet)), sheet.ignored
@@ -28,7 +28,7 @@ def read_figures(path: Path, decimal: str | None = None) -> tuple[list[Cells], l
 
 
 def _decimal_mark(sheet: Sheet) -> str | None:
-    """That of the first number which shows one."""
+    """The file's decimal mark, taken from the first number that can be read in only one way."""
     for cells in sheet.rows.values():
         if marks := marks_shown(cell for field, cell in cells.items() if field not in TEXTS):
             return max(marks)

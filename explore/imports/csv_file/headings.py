@@ -44,7 +44,7 @@ NEEDS_UNIT = {"throughput": "Gb/s", "rate": "Gb/s", "frequency": "MHz", "clock":
 
 
 def plain(heading: str) -> str:
-    """Case is dropped only after it has told MB/s from Mb/s."""
+    """Letter case matters only in units, where it tells MB/s from Mb/s."""
     text = re.sub(r"(?i)([gm])bytes?/s(ec)?", r"\1bytespers", heading)
     text = re.sub(r"([GM])B(/s(ec)?|ps)", r"\1bytespers", text)
     text = re.sub(r"([gm])b(its?)?/s(ec)?", r"\1bps", text.lower())

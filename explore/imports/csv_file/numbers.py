@@ -8,7 +8,7 @@ from .headings import field_of
 
 MARKS = {"point": ".", "comma": ","}
 EMPTY = ("-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "#n/a", "na", "n.a.", "null", "none", "?")
-#: Whole numbers, so that three digits after a mark can only be thousands.
+#: These are whole numbers, so a mark before three digits can only separate thousands.
 COUNTS = ("luts", "slices", "ge", "ffs")
 SMALLEST, LARGEST = Decimal("1e-9"), Decimal("1e12")
 
@@ -60,7 +60,7 @@ def _split(cell: str) -> tuple[str, str | None]:
 
 
 def _readings(digits: str) -> dict[str, Decimal]:
-    """The value under each decimal mark that makes a number of it."""
+    """The text's value for each decimal mark with which it is a valid number."""
     readings = {}
     for mark, pattern in NUMBER.items():
         if (match := pattern.fullmatch(digits)) and (match[1] or (match[2] or "")[1:]):

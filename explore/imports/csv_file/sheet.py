@@ -1,4 +1,4 @@
-"""Finds the table in a CSV file as a spreadsheet saves it."""
+"""The table in a CSV file, found below any title and with any separator."""
 
 import csv
 import io

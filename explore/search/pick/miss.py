@@ -1,4 +1,4 @@
-"""When nothing meets the limits: which design comes nearest, and which limits stop it."""
+"""The nearest miss: the design that comes closest when none meets the limits."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,7 +8,7 @@ from ...results.conditions import Condition
 
 
 def missed(row: Row, limits: Sequence[Condition]) -> list[Condition]:
-    """A figure that was never measured misses nothing."""
+    """The limits that a row breaks. A figure that it lacks breaks none."""
     return [limit for limit in limits if row[limit.field] is not None and not limit(row)]
 
 
