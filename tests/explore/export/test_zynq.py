@@ -12,7 +12,8 @@ import pytest
 
 from amaranth_src import Variant
 from boards.zynq import ZYNQ_BOARDS, System
-from explore.export import verified, zynq
+from db import Run
+from explore.export import zynq
 from explore.export.zynq_project import Project
 from explore.workspace import Workspace
 from flows.plan import FlowError
@@ -178,9 +179,12 @@ def test_the_stand_in_builds_nothing_for_a_user(explore, tmp_path):
 def test_a_design_that_fails_verification_is_set_aside(tmp_path, monkeypatch, explore):
     explore("export", SMALL, "--board", "zedboard", "-o", "out", env=NO_VIVADO)
     workspace = Workspace(tmp_path / "explore-work")
-    with workspace.store() as store, store.connection:
-        store.connection.execute("UPDATE runs SET status = 'failed', reason = 'wrong digest'")
-    monkeypatch.setattr(verified, "run_all", lambda *arguments, **options: None)
+
+    def stored_failure(measurement):
+        yield from ()
+        return Run("key", "verification", "failed", "wrong digest")
+
+    monkeypatch.setattr("explore.export.verified.Measurement.verify", stored_failure)
     monkeypatch.setattr(zynq, "TOOLS", {"vivado": SimpleNamespace(available=False)})
     with pytest.raises(FlowError, match="not exported: wrong digest"):
         zynq.export_system(ZEDBOARD, tmp_path / "out", workspace)

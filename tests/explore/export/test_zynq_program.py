@@ -97,7 +97,7 @@ def test_a_bad_or_interrupted_request_is_refused_and_the_next_is_served(library,
     board = Board(TESTBED, library)
     assert is_refused(board, sent)
     assert Driver(board, TESTBED.variant).hash(KEY, b"next") == SMALL.compute(KEY, b"next")
-    assert (board.core_mhz, board.cores[0].key) == (150, bytes(8))
+    assert (board.core_mhz, board.cores[0].needs_key) == (150, True)
 
 
 @pytest.mark.parametrize(

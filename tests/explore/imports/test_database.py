@@ -63,6 +63,9 @@ def test_every_table_arrives_once_and_their_file_is_only_read(explore, theirs, t
     explore(*SWEEP, "--cores", "1,2", env=env)
     (tmp_path / "explore-work").rename(theirs.path)
     with theirs.store() as store:
+        (point,) = store.points(measured=True)
+        store.link(replace(point, series=None))  # so that it has earlier measurements
+        store.link(point)
         add_imported(store, [{"label": "x'; --", "area": 9}])
         add_software_rate(store, SoftwareRate("siphash-2-4", "cpu", "library", 2, 1, 3))
         add_board_fmax(store, BoardFmax(NAME, "board", "build", 50, 60, None, "today"))

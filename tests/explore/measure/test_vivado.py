@@ -82,12 +82,13 @@ def test_a_licence_failure_is_named_and_tried_again(sweep, explore):
     sweep(*part, fault="hold", status=1)
     (row,) = listed(explore, "--target", "XC7A35TICSG324-1L")
     assert (row["basis"], row["fmax_mhz"]) == ("synthesized", None)
-    assert "no trial was fully routed and met timing" in row["reason"]
+    assert "no trial met its clock" in row["reason"]
 
 
 @needs_tclsh
 def test_hard_blocks_reach_the_row(sweep, explore):
-    sweep("--trials", 2, fault="blocks")
+    # A part of its own, as the job folders are shared with tests that have no fault.
+    sweep("--target", "xc7a100tcsg324-1", "--trials", 2, fault="blocks")
     (row,) = listed(explore)
     assert (row["basis"], row["status"], row["dsps"]) == ("routed", "ok", 3)
     assert "2 URAM" in row["reason"]
