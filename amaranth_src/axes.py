@@ -21,8 +21,6 @@ class Axis:
     token: str = "{}"
     #: Whether a name spells the default value too.
     always_named: bool = False
-    #: What a sweep covers if it is not given this axis; by default, each design's own default.
-    swept: Sequence[Choice] = ()
     #: Whether designs that differ here do different work, and so never share a Pareto front.
     separates_fronts: bool = False
     #: Whether it only changes how a core is built, so that `pick` may vary it.

@@ -1,15 +1,16 @@
 """Every algorithm that can be generated, and the axes that they have between them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
 
 from . import candidates
 from .algorithm import Algorithm
-from .axes import COMMON_AXES, Axis
+from .axes import COMMON_AXES, Axis, Choice
 from .parts.axes import ADDER, DEPTH
 from .siphash.axes import AXES as SIPHASH_AXES
+from .siphash.axes import DEFAULT_CORES
 from .whirlpool.axes import PERM
 
 
@@ -19,6 +20,8 @@ class Entry:
 
     path: str
     axes: Sequence[Axis] = ()
+    #: The choices for each core that a sweep covers when the user chooses none.
+    default_cores: Sequence[Mapping[str, Choice]] = ({},)
 
     @cached_property
     def algorithm(self) -> Algorithm:
@@ -28,8 +31,8 @@ class Entry:
 
 
 ALGORITHMS = {
-    "siphash": Entry("siphash.algorithm:SIPHASH", SIPHASH_AXES),
-    "halfsiphash": Entry("siphash.algorithm:HALFSIPHASH", SIPHASH_AXES),
+    "siphash": Entry("siphash.algorithm:SIPHASH", SIPHASH_AXES, DEFAULT_CORES),
+    "halfsiphash": Entry("siphash.algorithm:HALFSIPHASH", SIPHASH_AXES, DEFAULT_CORES),
     "sha256": Entry("sha256.algorithm:SHA256", [ADDER]),
     "sha3-256": Entry("sha3.algorithm:SHA3_256"),
     "aes128": Entry("aes128.algorithm:AES128", [DEPTH]),

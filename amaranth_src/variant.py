@@ -208,7 +208,7 @@ def _walk(
     if not allowed:
         yield from _walk(later, requested, {**earlier, axis.name: None})
         return
-    for value in requested.get(axis.name) or axis.swept or allowed[:1]:
+    for value in requested.get(axis.name) or allowed[:1]:
         if _is_among(value, allowed):
             yield from _walk(later, requested, {**earlier, axis.name: value})
             continue

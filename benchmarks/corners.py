@@ -18,7 +18,7 @@ CORNERS = (
     ("1,500-byte packets, AXI and padding", "interleaved-depth4", "gbps", 1500),
     ("Throughput per LUT", "interleaved-lanes-host-bare", "mbps_per_lut", None),
     ("One message alone", "unrolled-shared-host-bare", "gbps_single", None),
-    ("Smallest", "serial-host-bare", "luts", None),
+    ("Smallest", "serial-depth32-host-bare", "luts", None),
     ("8-byte messages", "pipeline-bare", "mpps", 8),
     ("Whole device", "interleaved-x16-lanes-host-bare", "gbps", None),
 )
@@ -32,13 +32,11 @@ UNITS = {
 #: What one option costs: a SipHash-2-4 core without it, and with it.
 OPTIONS = (
     ("AXI and padding", "interleaved-lanes-host-bare", "interleaved-lanes"),
-    ("AXI and padding", "interleaved-depth4-host-bare", "interleaved-depth4"),
-    ("AXI and padding", "iterative-host-bare", "iterative"),
-    ("AXI and padding", "serial-host-bare", "serial"),
-    ("Tuned adders", "iterative-plain-host-bare", "iterative-host-bare"),
-    ("Tuned adders", "unrolled-shared-plain-host-bare", "unrolled-shared-host-bare"),
-    ("Tuned adders", "interleaved-lanes-plain-host-bare", "interleaved-lanes-host-bare"),
-    ("Split adders", "interleaved-lanes-depth2-host-bare", "interleaved-lanes-host-bare"),
+    ("AXI and padding", "unrolled-shared-host-bare", "unrolled-shared"),
+    ("AXI and padding", "serial-depth32-host-bare", "serial-depth32"),
+    ("Tuned adders", "iterative-plain", "iterative"),
+    ("Tuned adders", "interleaved-depth4-plain", "interleaved-depth4"),
+    ("Split adders", "interleaved", "interleaved-depth4"),
 )
 WELTE = "unrolled-plain-host-bare"
 

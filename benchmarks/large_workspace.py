@@ -1,8 +1,8 @@
-"""Times `list` and `pick` on 100,000 made-up rows, for docs/performance.md.
+"""Times `list` and `pick` on 10,000 and on 100,000 made-up rows, for docs/performance.md.
 
-    python benchmarks/large_workspace.py [FOLDER]
+    python benchmarks/large_workspace.py [FOLDER [ROWS...]]
 
-The rows are those of one sweep at the limit of its size: 6,250 cores, each 1 to 16 times.
+The rows are those of a sweep: each core is routed, and estimated 2 to 16 times.
 """
 
 import os
@@ -12,12 +12,13 @@ import sys
 import tempfile
 import time
 from itertools import islice
+from pathlib import Path
 
 from dashboard_support import invent_sweep
 
 from explore import Space, Workspace
 
-ROWS = 100_000
+ROWS = (10_000, 100_000)
 COMMANDS = (
     "list --c 2 --d 4",
     "list --where luts<=1000",
@@ -30,8 +31,9 @@ COMMANDS = (
 )
 
 
-def fill(workspace: Workspace) -> None:
+def fill(workspace: Workspace, rows: int) -> None:
     axes = {"c": "all", "d": "all", "cores": "all", "padding": "all", "adder": "all"}
+    axes["arch"] = "iterative,unrolled,interleaved"
     spaces = (
         Space(target=target, bus=bus, digest=digest, **axes)
         for target in ("ecp5-85f", "ecp5-45f", "ecp5-25f")
@@ -40,7 +42,7 @@ def fill(workspace: Workspace) -> None:
     )
     designs = (design for space in spaces for design in space.designs()[0])
     with workspace.store(create=True) as store:
-        invent_sweep(store, islice(designs, ROWS), seeds=1)
+        invent_sweep(store, islice(designs, rows), seeds=1)
 
 
 def seconds(command: str, workspace: Workspace) -> tuple[float, float]:
@@ -59,11 +61,12 @@ def seconds(command: str, workspace: Workspace) -> tuple[float, float]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        workspace = Workspace(sys.argv[1] if sys.argv[1:] else scratch)
-        if not workspace.database.exists():
-            fill(workspace)
-        print(f"{len(workspace.rows()):,} rows; medians of three runs")
-        for command in COMMANDS:
-            runs = [seconds(command, workspace) for _ in range(3)]
-            wall, cpu = map(statistics.median, zip(*runs, strict=True))
-            print(f"{wall:5.2f} s ({cpu:.2f} s of CPU)  explore {command}")
+        for rows in map(int, sys.argv[2:] or ROWS):
+            workspace = Workspace(Path(sys.argv[1] if sys.argv[1:] else scratch, str(rows)))
+            if not workspace.database.exists():
+                fill(workspace, rows)
+            print(f"{len(workspace.rows()):,} rows; medians of three runs")
+            for command in COMMANDS:
+                runs = [seconds(command, workspace) for _ in range(3)]
+                wall, cpu = map(statistics.median, zip(*runs, strict=True))
+                print(f"{wall:5.2f} s ({cpu:.2f} s of CPU)  explore {command}")

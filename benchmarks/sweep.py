@@ -25,7 +25,7 @@ def note():
 
 atexit.register(note)
 """
-PARTS = {"sweep": "coordinator", "generate": "generators", "check": "test benches"}
+PARTS = {"sweep": "coordinator", "generation": "generators", "verification": "test benches"}
 
 
 def main(folder: Path) -> None:

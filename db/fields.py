@@ -6,12 +6,12 @@ manual's table of fields all follow from these declarations.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 from operator import attrgetter
 from typing import Any, Literal, get_args
 
 
-class Scaling(Enum):
+class Scaling(IntEnum):
     """How a figure changes from one core to several, which run at a somewhat slower clock."""
 
     SAME = auto()
@@ -160,6 +160,9 @@ class Row:
     fmax_high: float | None = _declare(
         "Most clock", "MHz", "The fastest seed, or the high end of an estimate's interval"
     )
+    clock_mhz: float | None = _declare(
+        "Your clock", "MHz", "`--clock`. With it, the rates are at this clock and not at `fmax_mhz`"
+    )
     seeds: int | None = _declare("Seeds", "", "How many placement seeds were routed")
     trials: int | None = _declare(
         "Trials", "", "The runs of a search for Fmax, in Vivado or standard cells"
@@ -220,6 +223,15 @@ class Row:
         "bytes",
         "`--message-bytes`; else 64, or a fixed-length core's own length",
         scaling=Scaling.SAME,
+    )
+    cycles_per_message: float | None = _declare(
+        "Message cost",
+        "cycles",
+        "From one digest of a busy core to the next, at `message_bytes`",
+        format=",.1f",
+        better="lower",
+        scaling=Scaling.SAME,
+        per_message=True,
     )
     mpps: float | None = _rate(
         "Message rate",

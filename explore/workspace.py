@@ -20,8 +20,9 @@ from .measure.catalogue import flow_for
 from .measure.flow import Effort
 from .own_cores import OwnCore
 from .paths import expand_home
-from .results.conditions import parse_conditions
+from .results.conditions import Condition, clock_limit, parse_conditions
 from .results.pareto import pareto_fronts
+from .results.rates import at_clock
 from .results.rows import Results
 from .results.store import ResultsStore
 from .run.scheduler import Observer
@@ -32,6 +33,7 @@ from .search.pick.standings import Pick
 from .search.sweep import MAX_SEEDS, Route, Sweep, default_jobs, measured_designs
 from .space import Space
 from .space.axes import AXES
+from .space.names import variant_named
 
 if TYPE_CHECKING:
     from flows.cleaning import Cleaned
@@ -117,16 +119,17 @@ class Workspace:
         *,
         where: Iterable[str] = (),
         message_bytes: int | None = None,
+        clock: float | None = None,
         pareto: bool = False,
         observer: Observer | None = None,
     ) -> Iterator[Row]:
         """As `each_row`, but typed. It simulates `message_bytes` where it cannot interpolate."""
         _check_count("message-bytes", message_bytes, 0, MAX_MESSAGE_BYTES)
-        limits, space = parse_conditions(where), _space(space)
+        limits, space = _limits(where, clock), _space(space)
         with self.store() as store:
             if message_bytes is not None:
                 count_cycles_at(message_bytes, space, store, self.runner(), observer)
-            stored = Results(store, message_bytes).select(space)
+            stored = (at_clock(row, clock) for row in Results(store, message_bytes).select(space))
             rows = (row for row in stored if all(limit(row) for limit in limits))
             yield from pareto_fronts(rows) if pareto else rows
 
@@ -140,6 +143,7 @@ class Workspace:
         *,
         where: Iterable[str] = (),
         message_bytes: int | None = None,
+        clock: float | None = None,
         maximize: str | None = None,
         minimize: str | None = None,
         budget: float = DEFAULT_BUDGET,
@@ -151,17 +155,17 @@ class Workspace:
         _check_count("jobs", jobs, 1, MAX_JOBS)
         _check_seconds(budget=math.nan if budget is None else budget)
         deadline, observer = time.monotonic() + budget, observer or Observer()
-        limits = parse_conditions(where)
+        limits = _limits(where, clock)
         space = with_limits(_space(space), limits)
         goal = Goal.of(space, maximize=maximize, minimize=minimize)
-        question = Question(space, limits, goal, message_bytes)
+        question = Question(space, limits, goal, message_bytes, clock)
         with self.store() as store:
             search = Search(question, store, observer)
         if budget and search.routable:
             with self.store(create=True) as store:
                 search = Search(question, store, observer)
                 search.run(self.runner, deadline, jobs or (MAX_JOBS if self._roster else None))
-        return search.pick
+        return search.result()
 
     def clean(self) -> "Cleaned":
         """Remove the job folders that no running command needs."""
@@ -229,10 +233,14 @@ def _listed(designs: Designs) -> list[AnyDesign]:
 
 def _design(item: object) -> AnyDesign:
     core, *place = item if isinstance(item, Design) else Design(item)  # type: ignore[type-var]
-    core = Variant.parse(core) if isinstance(core, str) else core
+    core = variant_named(core) if isinstance(core, str) else core
     if not isinstance(core, Variant | OwnCore):
         raise ChoiceError(f"a sweep takes variants, their names and your own cores, not {core!r}")
     return Design(core, *place)
+
+
+def _limits(where: Iterable[str], clock: float | None) -> list[Condition]:
+    return parse_conditions(where) + ([] if clock is None else [clock_limit(clock)])
 
 
 def _space(given: object) -> Space:

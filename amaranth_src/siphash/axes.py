@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from ..axes import Axis
+from ..axes import Axis, Choice
 from ..parts.axes import ADDER, DEPTH
 
 ROUNDS = range(1, 9)
@@ -41,6 +41,19 @@ ARCHITECTURES = {
     ),
 }
 
+#: The cores on the Pareto front of the ordinary interface, and then Welte and Zambreno's design.
+DEFAULT_CORES: tuple[dict[str, Choice], ...] = (
+    {"arch": "serial", "depth": 32},
+    {"arch": "serial"},
+    {"arch": "serial", "depth": 8},
+    {"arch": "iterative", "depth": 2},
+    {"arch": "iterative"},
+    {"arch": "unrolled", "final": "shared"},
+    {"arch": "interleaved"},
+    {"arch": "interleaved", "depth": 4},
+    {"arch": "unrolled", "adder": "plain", "padding": "host"},
+)
+
 _leading = partial(Axis, always_named=True, before="width")
 
 AXES = (
@@ -50,7 +63,6 @@ AXES = (
         "arch",
         "Architecture",
         tuple(ARCHITECTURES),
-        swept=("iterative", "unrolled", "interleaved"),
         is_implementation=True,
     ),
     Axis("digest", "Digest bits", (64, 128, 32), "digest{}", separates_fronts=True, before="feed"),

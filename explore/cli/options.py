@@ -37,6 +37,10 @@ WhereOption = Annotated[
 MessageBytesOption = Annotated[
     int | None, typer.Option(metavar="N", help="Take the rates on messages of this length.")
 ]
+ClockOption = Annotated[
+    float | None,
+    typer.Option(metavar="MHZ", help="Take the rates at this clock; designs that miss it are out."),
+]
 SeedsOption = Annotated[int, typer.Option(min=1, max=MAX_SEEDS, help="Route seeds 1 to N.")]
 TrialsOption = Annotated[
     int,

@@ -1,7 +1,5 @@
 """A line of progress for each finished job."""
 
-from contextlib import AbstractContextManager
-
 from db import Run
 
 from ..measure.catalogue import flow_for
@@ -11,12 +9,9 @@ from ..run.scheduler import Observer
 from .options import note
 
 
-class ShownProgress(Observer, AbstractContextManager["ShownProgress"]):
+class ShownProgress(Observer):
     def __init__(self) -> None:
         self.failures = self._finished = self._total = 0
-
-    def __exit__(self, *exception: object) -> None:
-        pass
 
     def planned(self, jobs: int) -> None:
         self._total += jobs

@@ -12,7 +12,9 @@ from flows.progress import step
 from reports.dashboard import Content, Entry, Filter, Place, render
 
 from ..paths import expand_home
+from ..results.conditions import clock_limit
 from ..results.pareto import FRONT_FIELDS
+from ..results.rates import at_clock
 from ..results.rows import COLUMNS, Results
 from ..space.axes import AXES
 from ..space.references import REFERENCES
@@ -25,13 +27,18 @@ from .steps import steps
 OUTCOMES = {"basis": "Measured or estimated", "status": "Outcome", "stale": "Out of date"}
 
 
-def write_dashboard(workspace: Workspace, path: Path | None = None) -> Path:
-    """Write the page to `path`, else into the workspace, and give its path."""
+def write_dashboard(
+    workspace: Workspace, path: Path | None = None, clock: float | None = None
+) -> Path:
+    """Write the page to `path`, else into the workspace, and give its path.
+
+    With a `clock` in MHz, the page has only the designs that reach it, and their rates at it.
+    """
     path = expand_home(path or workspace.path / "dashboard.html")
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise ChoiceError(f"-o takes the name of an .html file, not {str(path)!r}")
     with step("drawing the dashboard"), workspace.store() as store:
-        page = render(_content(store, workspace))
+        page = render(_content(store, workspace, clock))
     path.parent.mkdir(parents=True, exist_ok=True)
     # The page is replaced whole, so that no browser reads half of it.
     draft = path.with_name(f".{path.name}.{os.getpid()}")
@@ -43,9 +50,12 @@ def write_dashboard(workspace: Workspace, path: Path | None = None) -> Path:
     return path
 
 
-def _content(store: Store, workspace: Workspace) -> Content:
+def _content(store: Store, workspace: Workspace, clock: float | None) -> Content:
     results = Results(store)
-    rows = results.rows()
+    rows = every_row = results.rows()
+    if clock is not None:
+        reaches = clock_limit(clock)
+        rows = [at_clock(row, clock) for row in rows if reaches(row)]
     entries, by_place = [], defaultdict(list)
     for row in rows:
         point = results.points[row.identity]
@@ -65,8 +75,9 @@ def _content(store: Store, workspace: Workspace) -> Content:
         references=REFERENCES if any(row.variant in REFERENCES for row in rows) else {},
         published=published_points(store),
         tables=all_tables(store, command=workspace.command),
-        steps=steps(results, rows, workspace),
+        steps=steps(results, every_row, workspace),
         command=workspace.command,
+        clock_mhz=clock,
     )
 
 

@@ -111,13 +111,17 @@ class BoardBuild:
         clocks = {"core": clock.mhz, "link": board.oscillator_mhz}
         return Layout(clock, bitstream.read_timing(self.chip, products, clocks), products)
 
+    def trial_route(self) -> Layout:
+        """The first route of an export that seeks the fastest clock. Raises `DoesNotFit`."""
+        return self.route(self._at_most(TRIAL_MHZ))
+
     def route_fastest(self) -> Layout:
         """At the fastest clock of the PLL that is met with the family's margin, or the slowest.
 
         A trial gives the Fmax. The layout that counts is routed again with the PLL set to suit,
         and so is checked at the very clock that it will have.
         """
-        layout = self.route(self._at_most(TRIAL_MHZ))
+        layout = self.trial_route()
         while True:
             safe_mhz = (1 - self._format.clock_margin) * layout.timings["core"].fmax_mhz
             layout = self.route(self._at_most(safe_mhz))

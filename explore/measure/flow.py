@@ -40,6 +40,8 @@ class Flow(ABC):
     area: ClassVar[str] = "luts"
     #: Whether synthesis gives the final area. In other flows a faster clock costs more of it.
     synthesis_settles_area: ClassVar[bool] = True
+    #: Whether its router can fail on many cores that would fit.
+    may_congest: ClassVar[bool] = False
     #: The figures that it measures and that no estimate has.
     further_fields: ClassVar[tuple[str, ...]] = ()
     #: A few words that go with its figures wherever they are printed.
@@ -120,12 +122,12 @@ class Flow(ABC):
         return content_key(*parts, code_digest(*self.sources(self.ledger.device)))
 
     def synthesis_job(self, plan: Plan, read: Reader, key: str, series: str) -> Job:
-        def finish(outcome: Outcome) -> Run:
+        def finish(outcome: Outcome) -> Run | None:
             # A stored synthesis runs again only for its netlist, and keeps its links if that fails.
             stored = self.ledger.finished(key)
             run = self._record(plan, outcome, read, kind="synthesis", key=key)
             self.ledger.link(stored or run, series)
-            return run
+            return None if stored and run.status == stored.status else run
 
         return Job(plan, self.ledger.design, finish)
 

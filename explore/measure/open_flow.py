@@ -23,6 +23,7 @@ from .ledger import Ledger
 
 class OpenFlow(Flow):
     name = "open"
+    may_congest = True
     jobs: ClassVar[Mapping[str, Duration]] = {"synthesis": Duration(5), "route": Duration(65, 1.2)}
     explain = staticmethod(open_flow.explain)
 

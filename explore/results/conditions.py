@@ -21,6 +21,7 @@ ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
 }
 CONDITION = re.compile(rf"\s*([\w-]+)\s*({'|'.join(ORDERINGS)}|!=|==?)\s*(\S.*?)\s*")
+MAX_MHZ = 10_000
 TRUTH = {"true": True, "false": False, "yes": True, "no": False, "1": True, "0": False}
 
 
@@ -65,6 +66,13 @@ def parse_condition(text: str) -> Condition:
         return Condition(text, name, compare, _number(given, text))
     values = _values(name, re.sub("['\"]", "", given))
     return Condition(text, name, _is_none_of if sign == "!=" else _is_one_of, values)
+
+
+def clock_limit(mhz: float) -> Condition:
+    """The condition that a design reaches the user's clock."""
+    if isinstance(mhz, bool) or not isinstance(mhz, int | float) or not 0 < mhz < MAX_MHZ:
+        raise ChoiceError(f"--clock takes MHz, above 0 and below {MAX_MHZ:,}, not {mhz!r}")
+    return parse_condition(f"fmax_mhz>={mhz}")
 
 
 def _values(name: str, given: str) -> list[Any]:

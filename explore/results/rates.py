@@ -1,12 +1,16 @@
 """Throughput and latency, from a core's cycle counts and a design's clock."""
 
+from dataclasses import replace
 from typing import Any
 
-from db import Row
+from db import FIELDS, Row
+from db.fields import Scaling, fields_that_scale
 
 from ..measure.cycles import DEFAULT_MESSAGE_BYTES, cost_at, needs_simulation
 
 GBPS_PER_BYTE_AND_MHZ = 8 / 1000
+#: The figures that follow the clock.
+TIMED = fields_that_scale(Scaling.CLOCK, Scaling.DELAY, Scaling.TOTAL_RATE, Scaling.EFFICIENCY)
 
 
 def add_rates(row: Row, counts: dict[str, Any], message_bytes: int | None) -> None:
@@ -18,6 +22,7 @@ def add_rates(row: Row, counts: dict[str, Any], message_bytes: int | None) -> No
     # A stale design can no longer be simulated, so its row keeps the interpolated figure.
     if "lengths" in counts and (row.stale or not needs_simulation(counts, length)):
         cost = cost_at(counts, length)
+    row.cycles_per_message = cost.cycles if cost else None
     if not (mhz := row.fmax_mhz):
         return
     cores = row.axes["cores"]
@@ -37,6 +42,19 @@ def add_rates(row: Row, counts: dict[str, Any], message_bytes: int | None) -> No
         row.gbps_low, row.gbps_high = row.gbps * row.fmax_low / mhz, row.gbps * row.fmax_high / mhz
     row.mbps_per_lut = 1000 * row.gbps / row.luts if row.luts else None
     row.mbps_per_kge = 1e6 * row.gbps / row.ge if row.ge else None
+
+
+def at_clock(row: Row, mhz: float | None) -> Row:
+    """The row with its rates at the user's clock, whether or not the design reaches that."""
+    if mhz is None or row.fmax_mhz is None:
+        return row
+    speed, row = mhz / row.fmax_mhz, replace(row, clock_mhz=mhz, gbps_low=None, gbps_high=None)
+    for name in TIMED:
+        if name != "fmax_mhz" and (value := row[name]) is not None:
+            setattr(
+                row, name, value / speed if FIELDS[name].scaling is Scaling.DELAY else value * speed
+            )
+    return row
 
 
 def _gbps(mhz: float, cycles_per_byte: float | None) -> float | None:

@@ -1,5 +1,6 @@
 """A database's rows. Estimates are made when they are read, so that every route improves them."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,10 +11,10 @@ from typing import Any
 from db import FIELDS, Identity, Point, Row, Run, Store
 from flows.devices import DEVICES, Device
 
-from ..measure.catalogue import supports
+from ..measure.catalogue import flow_for, supports
 from ..space import Space
 from ..space.axes import AXES
-from .estimates.calibration import Calibration, Sample, calibrate
+from .estimates.calibration import LEAST_SAMPLES, Calibration, Routed, Sample, shipped_samples
 from .estimates.estimator import Estimator
 from .measured import blank_row, cycle_counts, measured_row
 
@@ -49,7 +50,7 @@ class Results:
             if not row.stale and point.variant != point.core:
                 self._relatives[point.core_identity].append(row)
         self._estimators: dict[Identity, Estimator] = {}
-        self._calibrations: dict[tuple[str, str], Calibration | None] = {}
+        self._evidence_by_place: dict[tuple[str, str], tuple[list[Sample], Calibration | None]] = {}
 
     @cached_property
     def points(self) -> dict[Identity, Point]:
@@ -110,13 +111,17 @@ class Results:
         device = self.device(point)
         fill = max(run.details.get("fill", 0) for run in self.runs(point))
         relatives = [] if single.stale else self._relatives.get(single.identity, [])
-        return Estimator(
-            single, relatives, fill, device, self._calibration(device.family, point.flow)
-        )
+        samples, calibration = self._evidence(device.family, point.flow)
+        alike = [s.several.cores for s in samples if s.single.arch == Routed.kind_of(single)]
+        alike += [row["cores"] for row in relatives if row.basis == "routed"]
+        may_congest = flow_for(point.target, point.flow).may_congest
+        most_routed = max(alike, default=1) if may_congest else math.inf
+        return Estimator(single, relatives, fill, device, calibration, most_routed)
 
-    def _calibration(self, family: str, flow: str) -> Calibration | None:
-        if (family, flow) not in self._calibrations:
-            samples = {
+    def _evidence(self, family: str, flow: str) -> tuple[list[Sample], Calibration | None]:
+        """The routes of several cores in a family and flow, and the calibration that they give."""
+        if (family, flow) not in self._evidence_by_place:
+            own = {
                 (row.variant, target): Sample.of(row, single)
                 for (core, target, its_flow), relatives in self._relatives.items()
                 if (DEVICES[target].family, its_flow) == (family, flow)
@@ -124,8 +129,10 @@ class Results:
                 for row in relatives
                 if row.basis == single.basis == "routed" and not single.stale
             }
-            self._calibrations[family, flow] = calibrate(family, flow, samples)
-        return self._calibrations[family, flow]
+            samples = list({**shipped_samples().get((family, flow), {}), **own}.values())
+            calibration = Calibration.fit(samples) if len(samples) >= LEAST_SAMPLES else None
+            self._evidence_by_place[family, flow] = samples, calibration
+        return self._evidence_by_place[family, flow]
 
 
 def known_points(store: Store) -> list[Point]:

@@ -3,18 +3,18 @@
 import math
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from amaranth_src import ChoiceError, Variant
 from amaranth_src.axes import Choice, describe
-from amaranth_src.variant import combinations
 from flows.devices import DEVICES
 
 from ..design import Design, split_flow
 from ..measure.catalogue import flow_for, supports
 from ..measure.libraries import add_library
-from .axes import AXES, list_items, parse_values
+from .axes import AXES, PLACE_AXES, list_items, parse_values
+from .variants import requested_variants, variant_requests
 
 MAX_POINTS = 100_000
 AnyPath = str | os.PathLike[str]
@@ -41,54 +41,30 @@ class Space:
         if libraries := [add_library(file) for file in files]:
             self.values["target"] = [*dict.fromkeys([*self.values.get("target", ()), *libraries])]
 
-    def designs(self) -> tuple[list[Design], Counter[str]]:
-        """What a sweep measures, and how many combinations it skips for each reason."""
+    def designs(self, named: Sequence[Variant] = ()) -> tuple[list[Design], Counter[str]]:
+        """What a sweep measures, and how many combinations it skips for each reason.
+
+        With `named` variants it measures those, changed by any axes that were given.
+        """
         self.check_own_names(())
-        check_size(
-            math.prod(len(self.values.get(name) or axis.swept) or 1 for name, axis in AXES.items())
-        )
+        axes = {name: values for name, values in self.values.items() if name not in PLACE_AXES}
+        requests = variant_requests(axes, named)
         places, unsupported = self.places()
+        check_size(
+            max(1, len(places)) * sum(math.prod(map(len, each.values())) for each in requests)
+        )
         designs: list[Design] = []
         skipped: Counter[str] = Counter()
-        for variant in self._variants():
+        narrowed = [name for name in axes if name not in self.open_axes]
+        for variant in requested_variants(
+            requests, narrowed, is_arch_named=bool(named) or "arch" in axes
+        ):
             skipped.update(unsupported)
             if isinstance(variant, ChoiceError):
                 skipped[str(variant)] += len(places)
             else:
                 designs += [Design(variant, *place) for place in places]
-        return designs, +skipped
-
-    def _variants(self) -> Iterator[Variant | ChoiceError]:
-        """Where no architecture is named, the other axes choose among the architectures."""
-        given = {name: values for name, values in self.values.items() if name in Variant().axes}
-        found = list(combinations(given))
-        unnamed = {n: axis.values for n, axis in AXES.items() if axis.swept and n not in given}
-        if unnamed and (unmet := self._unmet(given, found)):
-            others = (v for v in combinations(given | unnamed) if isinstance(v, Variant))
-            found += [v for v in others if any(v.axes[name] in unmet[name] for name in unmet)]
-
-        variants = [variant for variant in found if isinstance(variant, Variant)]
-        narrowed = [name for name in given if name not in self.open_axes]
-        unused = [name for name in narrowed if all(v.axes[name] is None for v in variants)]
-        for each in found:
-            if isinstance(each, Variant):
-                by_default = any(each.axes[name] for name in unnamed)
-                lacking = [name for name in narrowed if each.axes[name] is None]
-                if refused := [name for name in lacking if by_default or name in unused]:
-                    kind = " ".join(filter(None, (each.arch, each.algo)))
-                    each = ChoiceError(f"--{refused[0]} does not apply to {kind}")
-            yield each
-
-    def _unmet(
-        self, given: Mapping[str, Sequence[Choice]], found: Sequence[Variant | ChoiceError]
-    ) -> dict[str, set[Choice]]:
-        """The given values that no variant has. `all` is met by any value of its axis."""
-        unmet = {}
-        for name, values in given.items():
-            present = {v.axes[name] for v in found if isinstance(v, Variant)} - {None}
-            if not (present and name in self.open_axes) and (absent := set(values) - present):
-                unmet[name] = absent
-        return unmet
+        return list(dict.fromkeys(designs)), +skipped
 
     def places(self) -> tuple[list[tuple[str, str]], list[str]]:
         """Each target with each flow, and why the other pairs make no sense.

@@ -15,6 +15,11 @@ AXES = amaranth_src.AXES | {
     "target": Axis("target", "Device or cell library", tuple(DEVICES), separates_fronts=True),
     "flow": Axis("flow", "Tools", FLOW_NAMES, separates_fronts=True),
 }
+PLACE_AXES = ("target", "flow")
+#: The axes that choose among the cores of one interface.
+BUILD_AXES = [
+    n for n, axis in AXES.items() if axis.is_implementation and n not in ("width", "cores")
+]
 RANGE = re.compile(r"([0-9]{1,20})(?:(?:\.\.\.?|[-\u2013\u2026])([0-9]{1,20}))?")
 #: What a user may call a core of their own, which is then its `algo`.
 OWN_NAME = re.compile(r"(?!all$)\w(?:[\w.+-]{0,62}\w)?")

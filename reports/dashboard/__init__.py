@@ -91,6 +91,8 @@ class Content:
     steps: Sequence[Step]
     #: Gives the text of an `explore` command from its words.
     command: Callable[..., str]
+    #: The user's clock, if the rates are at that and not at each design's Fmax.
+    clock_mhz: float | None = None
 
 
 def render(content: Content) -> str:

@@ -20,7 +20,7 @@ from flows.rtlil import script
 NAME = "halfsiphash-1-1-iterative-w32-x1-plain-bare"
 SWEEP = (
     *("sweep", "--algo", "halfsiphash", "--c", 1, "--d", 1, "--arch", "iterative"),
-    *("--adder", "plain", "--bus", "bare", "--no-references"),
+    *("--depth", 1, "--final", "shared", "--adder", "plain", "--bus", "bare", "--no-references"),
 )
 
 

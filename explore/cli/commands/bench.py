@@ -12,6 +12,7 @@ from db.board_fmax import add_board_fmax
 from flows.progress import step
 from reports.formats import aligned
 
+from ...space.names import variant_named
 from ...workspace import Workspace
 from ..options import VariantArgument, WorkspaceOption, note
 
@@ -63,7 +64,7 @@ def bench(
     from ...bench import benchmark, board_fmax, software_rate
     from ...bench.transports import SIM_UART, connect
 
-    variant = Variant.parse(name)
+    variant = variant_named(name)
     variant.require_hash("explore bench")
     lengths = _lengths(variant, message_bytes) or benchmark.DEFAULT_MESSAGE_BYTES
     simulated, folder = on.lower() == SIM_UART, Workspace(workspace)

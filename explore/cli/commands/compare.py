@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 import typer
 
-from amaranth_src import Variant
 from db import Row
 from reports.formats import as_json
 from reports.side_by_side import Column, side_by_side
@@ -13,6 +12,7 @@ from ...own_cores.stored import points_called
 from ...results.breakdown import breakdown
 from ...results.rows import Results
 from ...space import Space
+from ...space.names import variant_named
 from ...workspace import Workspace
 from ..options import WorkspaceOption, as_options, note
 
@@ -61,10 +61,10 @@ def _rows(name: str, places: Space, results: Results, folder: Workspace) -> list
     if points := points_called(results.measured.values(), name):
         remedy = f"run its explore measure again with {' '.join(where)}"
     else:
-        variant = Variant.parse(name)
+        variant = variant_named(name)
         name = variant.name
         points = [point for point in results.points.values() if point.variant == name]
-        options = (*as_options(variant.axes), *where, "--route", "all", "--no-references")
+        options = (name, *where, "--route", "all", "--no-references")
         remedy = f"run: {folder.command('sweep', *options)}"
     rows = results.rows(point for point in points if places.admits(point.all_axes))
     if not rows:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...workspace import Workspace
-from ..options import WorkspaceOption
+from ..options import ClockOption, WorkspaceOption
 
 
 def dashboard(
@@ -16,12 +16,13 @@ def dashboard(
             "-o", "--output", metavar="FILE", help="By default dashboard.html in the workspace."
         ),
     ] = None,
+    clock: ClockOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write the results as one HTML page that works offline, and print its path."""
     from ...dashboard import write_dashboard
 
-    print(write_dashboard(Workspace(workspace), output))
+    print(write_dashboard(Workspace(workspace), output, clock))
 
 
 COMMANDS = {"dashboard": dashboard}

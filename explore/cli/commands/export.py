@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from amaranth_src import ChoiceError, Variant
+from amaranth_src import ChoiceError
 from boards import BOARDS
 from boards.zynq import ZYNQ_BOARDS, System
 from boards.zynq.system import DEFAULT_MHZ
@@ -14,6 +14,7 @@ from flows.progress import step
 from ...design import Design
 from ...paths import expand_home
 from ...space import Space
+from ...space.names import variant_named
 from ...workspace import Workspace
 from ..options import VariantArgument, WorkspaceOption
 
@@ -62,7 +63,7 @@ def export(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Verify a variant and write it out. Other files in the folder are left alone."""
-    variant = Variant.parse(name)
+    variant = variant_named(name)
     if rtl == (board is not None):
         raise ChoiceError("give either --rtl or --board BOARD")
     if rtl and clock is not None:

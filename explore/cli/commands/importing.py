@@ -103,8 +103,8 @@ def _import_jobs(path: Path, folder: Workspace, options: Options) -> None:
     from ...dashboard import write_dashboard
     from ...imports.vivado_batch import bring_back
 
-    with ShownProgress() as progress:
-        rows, waiting = bring_back(path, folder, progress)
+    progress = ShownProgress()
+    rows, waiting = bring_back(path, folder, progress)
     print(f"{summary(rows)}Dashboard: {write_dashboard(folder)}")
     for design in waiting:
         note(f"{design.variant} on {design.target} has not run yet.")

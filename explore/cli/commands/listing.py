@@ -12,7 +12,7 @@ from reports.summary import summary
 from ...results.rows import COLUMNS
 from ...space import Space
 from ...workspace import Workspace
-from ..options import MessageBytesOption, WhereOption, WorkspaceOption, note, with_axes
+from ..options import ClockOption, MessageBytesOption, WhereOption, WorkspaceOption, note, with_axes
 from ..progress import ShownProgress
 
 
@@ -21,6 +21,7 @@ def list_rows(
     space: Space,
     where: WhereOption = None,
     message_bytes: MessageBytesOption = None,
+    clock: ClockOption = None,
     pareto: Annotated[bool, typer.Option("--pareto", help="Only the Pareto fronts.")] = False,
     output_format: Annotated[
         Literal["table", "csv", "json"],
@@ -30,22 +31,25 @@ def list_rows(
 ) -> None:
     """Print stored results. An axis that is left out filters nothing."""
     folder = Workspace(workspace)
-    with ShownProgress() as progress:
-        rows = list(
-            folder.select(
-                space,
-                where=where or (),
-                message_bytes=message_bytes,
-                pareto=pareto,
-                observer=progress,
-            )
+    progress = ShownProgress()
+    rows = list(
+        folder.select(
+            space,
+            where=where or (),
+            message_bytes=message_bytes,
+            clock=clock,
+            pareto=pareto,
+            observer=progress,
         )
+    )
     if output_format == "json":
         write_json(map(Row.as_dict, rows), sys.stdout)
     elif output_format == "csv":
         write_csv(map(Row.as_dict, rows), COLUMNS, sys.stdout)
     elif rows:
         print(summary(rows, traffic=message_bytes is not None), end="")
+    if rows and clock and output_format == "table":
+        note(f"The rates are at {clock:g} MHz, which each of these designs reaches.")
     if stale := sum(row.stale for row in rows):
         note(
             f"Stale rows: {stale:,}. {folder.command('show', 'VARIANT')} says why, and what to run."

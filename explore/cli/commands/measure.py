@@ -110,8 +110,8 @@ def measure(
     with folder.plan(designs, **effort) as plan:
         if plan.remaining:
             _try_out(designs, folder, limit)
-    with ShownProgress() as progress:
-        folder.sweep(designs, **effort, jobs=jobs, time_limit=limit, observer=progress)
+    progress = ShownProgress()
+    folder.sweep(designs, **effort, jobs=jobs, time_limit=limit, observer=progress)
     rows = folder.rows_of(designs)
     print(summary(rows), end="")
     for row in rows:

@@ -1,6 +1,6 @@
 """`explore pick`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -11,10 +11,11 @@ from reports.summary import basis, figure, summary
 
 from ...measure.catalogue import why_no_clock
 from ...own_cores.stored import UNVERIFIED
-from ...search.pick.standings import Pick
+from ...search.pick.standings import Alternative, Pick
 from ...space import Space
 from ...workspace import Workspace
 from ..options import (
+    ClockOption,
     JobsOption,
     MessageBytesOption,
     WhereOption,
@@ -27,6 +28,8 @@ from ..progress import ShownProgress
 
 #: The winner and the runners-up.
 SHOWN = 5
+#: How many of the unconfirmed designs are named.
+NAMED = 3
 
 
 @with_axes
@@ -34,6 +37,13 @@ def pick(
     space: Space,
     where: WhereOption = None,
     message_bytes: MessageBytesOption = None,
+    clock: ClockOption = None,
+    board: Annotated[
+        str | None,
+        typer.Option(
+            "--board", metavar="BOARD", help="Only what fits this board with its test bed."
+        ),
+    ] = None,
     maximize: Annotated[
         str | None,
         typer.Option(
@@ -53,42 +63,56 @@ def pick(
     ] = "table",
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Find the best design within limits, routing candidates until the winner is certain.
+    """Find the best design within limits, routing only what could still win.
 
-    Unless told otherwise it picks among SipHash-2-4 cores that take an ordinary stream.
+    Unless told otherwise it picks among all SipHash-2-4 cores that take an ordinary stream.
     """
     folder, seconds = Workspace(workspace), parse_duration(budget, "--budget", may_be_zero=True)
-    with ShownProgress() as progress:
-        result = folder.pick(
-            space,
-            where=where or (),
-            message_bytes=message_bytes,
-            maximize=maximize,
-            minimize=minimize,
-            budget=seconds,
-            jobs=jobs,
-            observer=progress,
+    question: dict[str, Any] = {
+        "where": where or [],
+        "message_bytes": message_bytes,
+        "clock": clock,
+    }
+    question |= {"maximize": maximize, "minimize": minimize, "budget": seconds, "jobs": jobs}
+    progress = ShownProgress()
+    if board is None:
+        result, is_confirmed = folder.pick(space, **question, observer=progress), True
+    else:
+        from ...export.board_pick import pick_for_board
+
+        result, is_confirmed = pick_for_board(
+            board, space, folder, tell=note, **question, observer=progress
         )
+
+    def export_command(row: Row) -> str | None:
+        if board is None:
+            return folder.export_command(row)
+        at = () if clock is None else ("--clock", f"{clock:g}")
+        return folder.command("export", row.variant, "--board", board, *at, "-o", row.variant)
+
     shown = result.ranking[:SHOWN]
     if output_format == "json":
         more = {"unconfirmed": [design.variant.name for design in result.contenders]}
-        rows = [
-            row.as_dict() | {"export_command": folder.export_command(row)} | more for row in shown
-        ]
+        more["tied"] = [row.variant for row in result.tied]
+        rows = [row.as_dict() | {"export_command": export_command(row)} | more for row in shown]
         print(as_json(rows), end="")
     elif shown:
         traffic = message_bytes is not None or FIELDS[result.goal.field].per_message
-        print(_verdict(result), summary(shown, traffic=traffic), sep="\n\n")
-        print(folder.export_command(shown[0]) or f"{shown[0].variant}: {UNVERIFIED}")
+        print(_verdict(result, is_confirmed, folder), summary(shown, traffic=traffic), sep="\n\n")
+        if easier := [_easier(each, result) for each in result.easier]:
+            print(*easier, "", sep="\n")
+        print(export_command(shown[0]) or f"{shown[0].variant}: {UNVERIFIED}")
+    if shown and not is_confirmed:
+        note("The budget left no time to route it with the test bed, so it may not fit the board.")
     _print_left_out(result)
     _print_open_questions(result, budget, folder)
     if not shown or progress.failures:
         raise typer.Exit(1)
 
 
-def _verdict(result: Pick) -> str:
+def _verdict(result: Pick, is_confirmed: bool, folder: Workspace) -> str:
     winner, goal = result.ranking[0], result.goal
-    title = "Best so far" if result.contenders else "Winner"
+    title = "Winner" if is_confirmed and not result.contenders else "Best so far"
     title += ", unverified" if winner.is_own else ""
     text = (
         f"{title}: {winner.variant} on {winner['target']}, with the {goal}"
@@ -96,7 +120,28 @@ def _verdict(result: Pick) -> str:
     )
     if winner["cores"] > 1:
         text += f"\nIts {winner['cores']} cores need a stream each; --cores 1 keeps to one stream."
+    if winner.clock_mhz:
+        text += f"\nThe rates are at your clock of {winner.clock_mhz:g} MHz."
+    if result.tied:
+        names = [row.variant for row in result.tied]
+        text += f"\nIt is a tie with {' and '.join(names)}, within the noise between seeds."
+        if not any(row.is_own for row in result.ranking) and winner.seeds == 1:
+            place = "--target", winner["target"], "--flow", winner["flow"]
+            options = *place, "--route", "all", "--seeds", 5, "--no-references"
+            text += f"\nTo settle it: {folder.command('sweep', winner.variant, *names, *options)}"
     return text
+
+
+def _easier(alternative: Alternative, result: Pick) -> str:
+    row, field = alternative.row, result.goal.field
+    if row is None:
+        return f"If {alternative.demand}: add {alternative.option} to see what that gives."
+    change = f", {row[field] / best - 1:+.0%}" if (best := result.ranking[0][field]) else ""
+    source = " in our survey" if alternative.is_surveyed else ""
+    return (
+        f"If {alternative.demand} ({alternative.option}): {field} {_value(row, field)}{change},"
+        f" for {row.variant}{source}."
+    )
 
 
 def _print_left_out(result: Pick) -> None:
@@ -114,10 +159,9 @@ def _print_open_questions(result: Pick, budget: str, folder: Workspace) -> None:
         note("; ".join(sorted(map(str, obstacles))) + ".")
     elif result.contenders:
         found = "could still win" if result.ranking else "could meet the limits, and none is routed"
-        note(
-            f"The budget of {budget} ran out; the same command goes on. Unconfirmed, these {found}:"
-        )
-        for design, (row, _) in result.contenders.items():
+        note(f"The budget of {budget} ran out; the same command goes on.")
+        note(f"Unconfirmed: {len(result.contenders):,} {found}. The most promising:")
+        for design, (row, *_) in list(result.contenders.items())[:NAMED]:
             field = result.goal.field
             known = "" if row[field] is None else f", {field} {_value(row, field)}"
             standing = row.basis or ("stale" if design in result.stale else "not measured")
@@ -127,7 +171,6 @@ def _print_open_questions(result: Pick, budget: str, folder: Workspace) -> None:
         figures = ", ".join(f"{x.field} {_value(miss, x.field)}" for x in result.binding)
         note(f"explore: none of {result.candidates:,} candidates fits; what binds is {limits}.")
         note(f"Nearest miss: {miss.variant} ({basis(miss)}), with {figures}.")
-        note("Naming an axis, as in --arch all or --depth all, widens the search.")
     elif not result.ranking:
         note(
             f"explore: none of {result.candidates:,} candidates is routed on the device with a"

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from amaranth_src import Variant
 from db import Point, Row, Store
 from db.board_fmax import BoardFmax, board_fmaxes
 from db.fields import FIGURES
@@ -23,6 +22,7 @@ from ...results.breakdown import breakdown
 from ...results.measured import measured_row
 from ...results.rates import add_rates
 from ...results.rows import Results
+from ...space.names import variant_named
 from ...workspace import Workspace
 from ..options import VariantArgument, WorkspaceOption, as_options, note
 
@@ -40,11 +40,11 @@ def show(
         if points := points_called(results.measured.values(), name):
             print(UNVERIFIED)
         else:
-            variant = Variant.parse(name)
+            variant = variant_named(name)
             points = [point for point in results.points.values() if point.variant == variant.name]
             searches = board_fmaxes(store, variant.name)
             if not results.rows(points) and not searches:
-                sweep = folder.command("sweep", *as_options(variant.axes))
+                sweep = folder.command("sweep", variant)
                 note(f"explore: {variant} is not measured yet; run: {sweep}")
                 raise typer.Exit(1)
             print(variant, " ".join(as_options(variant.axes)), sep="\n")
@@ -64,7 +64,8 @@ def _print_row(folder: Workspace, store: Store, results: Results, row: Row, log:
     print(f"\nOn {point.target}, {point.flow} flow: {basis(row)}")
     if row.stale:
         route = () if source.variant == source.core else ("--route", "all")
-        sweep = folder.command("sweep", *as_options(row.axes), *route, "--no-references")
+        place = as_options({"target": point.target, "flow": point.flow})
+        sweep = folder.command("sweep", row.variant, *place, *route, "--no-references")
         print(f"Changed since it was measured: {', '.join(changes_since(source)) or 'its runs'}.")
         print(f"To measure it again: {'the same explore measure' if row.is_own else sweep}")
     _print_figures(row)

@@ -16,6 +16,7 @@ from flows.simulation import best_simulator
 from ...bench.keys import key_from_file, key_from_hex
 from ...design import Design
 from ...paths import expand_home
+from ...space.names import variant_named
 from ...verification.bench import Mismatch
 from ...workspace import Workspace
 from ..options import VariantArgument, WorkspaceOption, note
@@ -32,7 +33,7 @@ def verify(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Check a variant against the model in simulation, and count its cycles."""
-    variant = Variant.parse(name)
+    variant = variant_named(name)
     runner = Workspace(workspace).runner()
     if waves:
         waves = expand_home(waves)
@@ -75,7 +76,7 @@ def hash_files(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Print the digests that a core gives for files, as sha256sum does."""
-    variant = Variant.parse(name)
+    variant = variant_named(name)
     variant.require_hash("explore hash")
     secret = _key(variant, key, key_file)
     runner = Workspace(workspace).runner()

@@ -21,6 +21,7 @@ from ...run.durations import rough_duration
 from ...search.refinement import estimates_near_a_front
 from ...search.sweep import Route, Sweep, measured_designs
 from ...space import Space
+from ...space.names import variant_named
 from ...space.references import reference_designs
 from ...workspace import Workspace
 from ..options import (
@@ -39,6 +40,10 @@ from ..progress import ShownProgress
 @with_axes
 def sweep(
     space: Space,
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[VARIANT]...", help="Only these; the axes then change them."),
+    ] = None,
     route: Annotated[
         Route,
         typer.Option(
@@ -76,7 +81,7 @@ def sweep(
     """Verify and measure a part of the design space. Run it again to go on after a stop."""
     limit = None if time_limit is None else parse_duration(time_limit, "--time-limit")
     deadline = None if budget is None else time.monotonic() + parse_duration(budget, "--budget")
-    designs, skipped = space.designs()
+    designs, skipped = space.designs([variant_named(name) for name in names or ()])
     if not designs:
         raise ChoiceError(f"no design is left: {'; '.join(skipped)}")
     folder, say = Workspace(workspace), print if dry_run and not emit else note
@@ -95,11 +100,11 @@ def sweep(
     def run(designs: list[AnyDesign]) -> tuple[list[Row], bool]:
         """Gives the rows, and whether a job failed."""
         left = None if deadline is None else max(0, deadline - time.monotonic())
+        progress = ShownProgress()
         try:
-            with ShownProgress() as progress:
-                folder.sweep(
-                    designs, **effort, jobs=jobs, time_limit=limit, budget=left, observer=progress
-                )
+            folder.sweep(
+                designs, **effort, jobs=jobs, time_limit=limit, budget=left, observer=progress
+            )
         except KeyboardInterrupt:
             note("Stopped. What had finished is stored; the same command goes on from there.")
             raise
@@ -153,10 +158,10 @@ def _emit(
     print(f"Jobs for {path}: {count:,}, each one synthesis and {trials} trials.", flush=True)
     if dry_run:
         return
-    with ShownProgress() as progress:
-        vivado_batch.emit(
-            designs, path, folder, route=route, trials=trials, jobs=jobs, observer=progress
-        )
+    progress = ShownProgress()
+    vivado_batch.emit(
+        designs, path, folder, route=route, trials=trials, jobs=jobs, observer=progress
+    )
     print("In that folder, on a machine with Vivado: vivado -mode batch -source run.tcl")
     print(f"Then bring it back: {folder.command('import', path)}")
 

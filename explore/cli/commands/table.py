@@ -102,8 +102,8 @@ def _measure(
         # Software is timed before the tools start, so that they do not share its caches.
         if any("software_gbps" in row for row in rows):
             software_rate.measure_all(store)
-    with ShownProgress() as progress:
-        folder.sweep(designs, route="all", seeds=seeds, jobs=jobs, observer=progress)
+    progress = ShownProgress()
+    folder.sweep(designs, route="all", seeds=seeds, jobs=jobs, observer=progress)
     note(f"Dashboard: {write_dashboard(folder)}")
     return bool(progress.failures)
 

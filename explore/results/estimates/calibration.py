@@ -149,18 +149,9 @@ class Clock:
         ) / ns
 
 
-#: By variant and target.
-Samples = Mapping[tuple[str, str], Sample]
-
-
-def calibrate(family: str, flow: str, own: Samples) -> Calibration | None:
-    """From the routes that come with the package, and the workspace's `own`."""
-    samples = {**_shipped_samples().get((family, flow), {}), **own}
-    return Calibration.fit(list(samples.values())) if len(samples) >= LEAST_SAMPLES else None
-
-
 @cache
-def _shipped_samples() -> dict[tuple[str, str], Samples]:
+def shipped_samples() -> dict[tuple[str, str], dict[tuple[str, str], Sample]]:
+    """By device family and flow, and then by variant and target."""
     record = json.loads(SAMPLES.read_bytes())
     samples = {
         (each["variant"], each["target"]): Sample(

@@ -8,6 +8,7 @@ from db import FIELDS, Row
 from db.fields import Scaling, fields_that_scale
 from flows.devices import Device
 
+from ..rates import TIMED
 from .calibration import Calibration, Clock, Routed
 
 #: The share of a device's logic up to which an estimate fits. Above it, only a route can tell.
@@ -18,8 +19,8 @@ UNCALIBRATED = (
 )
 RESOURCES = fields_that_scale(Scaling.RESOURCE)
 UNSCALED = ("area_field", "caveat", "status", "reason", *fields_that_scale(Scaling.SAME))
-#: The figures that follow the clock.
-TIMED = fields_that_scale(Scaling.CLOCK, Scaling.DELAY, Scaling.TOTAL_RATE, Scaling.EFFICIENCY)
+#: An estimate has a clock for up to this many times the most cores that are known to route.
+REACH = 2
 
 
 class Estimator:
@@ -27,6 +28,7 @@ class Estimator:
 
     `relatives` are the measured rows of the same design with several cores. `fill` is the share of
     the device's logic that the single core took in the harness, or 0 if it was never placed.
+    `most_routed` is the most cores of this architecture that are known to route.
     """
 
     def __init__(
@@ -36,8 +38,9 @@ class Estimator:
         fill: float,
         device: Device,
         calibration: Calibration | None,
+        most_routed: float,
     ) -> None:
-        self._single, self._device = single, device
+        self._single, self._device, self._most_routed = single, device, most_routed
         self._common = {name: single[name] for name in UNSCALED}
         if single.area is None:  # it failed, and so do its relatives
             return
@@ -73,6 +76,11 @@ class Estimator:
             figures |= self._resources(cores)
             if cores > self._most_that_fit:
                 figures |= {"status": "no-fit", "reason": self._why_no_fit(cores, figures)}
+            elif self._timed.fmax_mhz and cores > REACH * self._most_routed:
+                figures["reason"] = (
+                    f"no clock is estimated, as no more than {self._most_routed} such cores are"
+                    " known to route together; --route all measures it"
+                )
             elif self._timed.fmax_mhz:
                 figures |= self._rates(cores, figures[self._single.area_field])
         return Row(variant=variant, axes={**self._single.axes, "cores": cores}, **figures)

@@ -13,9 +13,14 @@ from ...design import AnyDesign, Design
 from ...measure.catalogue import flow_for
 from ...own_cores.stored import stored_designs
 from ...results.conditions import Condition
+from ...results.rates import TIMED
 from ...results.rows import Results
 from ...space import Space
-from ...space.axes import AXES
+from ...space.axes import AXES, BUILD_AXES
+from ...space.variants import FEED_AXES
+
+#: Another seed moves a clock by about this much.
+SEED_NOISE = 0.03
 
 
 class Goal(NamedTuple):
@@ -39,7 +44,11 @@ class Goal(NamedTuple):
 
     def score(self, row: Row) -> float:
         """Higher is better."""
-        return float(self.sign * row[self.field])
+        return float(f"{self.sign * row[self.field]:.12g}")  # so that rounding errors break no tie
+
+    def rank(self, row: Row) -> tuple[float, float, float]:
+        """Higher is better. A tie goes to less area, and then to more throughput."""
+        return self.score(row), -(row.area or 0), row.gbps or 0
 
     def __str__(self) -> str:
         return f"{'highest' if self.sign > 0 else 'lowest'} {self.field}"
@@ -51,6 +60,14 @@ class Question:
     limits: Sequence[Condition]
     goal: Goal
     message_bytes: int | None
+    #: The user's clock. A limit on `fmax_mhz` goes with it.
+    clock_mhz: float | None = None
+
+    @property
+    def tie(self) -> float:
+        """The share of the goal's figure within which two designs are as good as each other."""
+        follows_clock = self.goal.field in TIMED and not self.clock_mhz
+        return SEED_NOISE if follows_clock or self.goal.field == "fmax_mhz" else 0
 
     def candidates(self, results: Results) -> list[AnyDesign]:
         """The user's own cores compete only where `--algo` names them."""
@@ -65,27 +82,31 @@ class Question:
         return own + (self._generated(space, results) if space.values["algo"] else [])
 
     def _generated(self, space: Space, results: Results) -> list[AnyDesign]:
-        """What a sweep of the axes would measure, and measured cores of the same interface."""
+        """Every core that has the asked interface, at each number of cores."""
         counts = space.values.pop("cores", AXES["cores"].values)
-        cores, skipped = space.designs()
-        if not space.values.keys() & {"feed", "length"}:
-            cores = [core for core in cores if core.variant.feed == "packets"] or cores
+        every_build = copy(space)
+        # The space itself takes every architecture that suits the other axes.
+        free = {name for name in BUILD_AXES if name not in space.values} - {"arch"}
+        every_build.values = {name: list(AXES[name].values) for name in sorted(free)} | space.values
+        every_build.open_axes = space.open_axes | free
+        cores, skipped = every_build.designs()
+        if not space.values.keys() & FEED_AXES:
+            cores = [core for core in cores if not core.variant.length] or cores
 
+        # A measured core of another width competes too.
         interfaces = {_interface(core.point.all_axes) for core in cores}
-        stored = [
-            Design(Variant.parse(point.variant), point.target, point.flow)
+        cores += [
+            Design(Variant.parse(point.core), point.target, point.flow)
             for point in results.measured.values()
             if _interface(point.all_axes) in interfaces and space.admits(point.all_axes)
         ]
-        cores += [design for design in stored if design.variant.cores == 1]
         designs = [
             core._replace(variant=core.variant.replace(cores=count))
             for core in dict.fromkeys(cores)
             for count in counts
         ]
-        designs += [design for design in stored if design.variant.cores in counts]
         on_axes = [limit for limit in self.limits if limit.field in AXES]
-        designs = [d for d in dict.fromkeys(designs) if all(x(d.point.all_axes) for x in on_axes)]
+        designs = [d for d in designs if all(limit(d.point.all_axes) for limit in on_axes)]
         if not designs:
             raise ChoiceError(f"no design is left: {'; '.join(skipped) or '--where excludes all'}")
         return designs

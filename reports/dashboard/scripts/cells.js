@@ -1,6 +1,6 @@
 // Every core of one standard-cell library, whatever its algorithm: area against throughput.
 import { data, distinct, rowKey, rows } from "dashboard/data.js";
-import { title } from "dashboard/figures.js";
+import { clockOf, title } from "dashboard/figures.js";
 import { labelSides } from "dashboard/labels.js";
 import { describeRow, staleLegend, strikeStale, style } from "dashboard/marks.js";
 import { axes, colour, draw, plain } from "dashboard/plot.js";
@@ -53,7 +53,7 @@ function trace(designs) {
 const curve = ({ row, mappings }) => ({
   mode: "lines+markers",
   x: mappings.map(([ge]) => ge),
-  y: mappings.map(([, mhz]) => (row.gbps * mhz) / row.fmax_mhz),
+  y: mappings.map(([, mhz]) => (row.gbps * mhz) / clockOf(row)),
   opacity: 0.4,
   line: { color: look(row).color, width: 1 },
   marker: { size: 3 },

@@ -48,3 +48,8 @@ export function badge(row) {
   const words = [text, row.is_own && "unverified", row.stale && "stale"].filter(Boolean);
   return element("span", { className: row.stale ? "badge stale" : className }, words.join(", "));
 }
+
+/** The clock at which a row's rates are given. */
+export function clockOf(row) {
+  return row.clock_mhz ?? row.fmax_mhz;
+}

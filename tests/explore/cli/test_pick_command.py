@@ -6,7 +6,7 @@ import time
 import pytest
 
 from explore import Design, Variant
-from explore.measure.measurement import Job
+from explore.measure.job import Job
 from explore.run.scheduler import Observer, run_all
 from flows.plan import Plan
 from flows.runner import Runner
@@ -15,7 +15,7 @@ SERIAL = "siphash-2-4-serial-w64-x1"
 
 
 def test_from_an_empty_workspace_to_an_export(explore, tmp_path):
-    one_core = ("pick", "--arch", "serial", "--cores", "1")
+    one_core = ("pick", "--arch", "serial", "--depth", "16", "--cores", "1")
     first = explore(*one_core)
     assert first.stdout.startswith(f"Winner: {SERIAL}") and "MHz" in first.stderr
     explore(*shlex.split(first.stdout.splitlines()[-1])[1:])
@@ -33,13 +33,14 @@ def test_from_an_empty_workspace_to_an_export(explore, tmp_path):
 
     cut_short = explore("pick", "--cores", "1", "--budget", "0.001s")
     assert cut_short.stdout.startswith(f"Best so far: {SERIAL}")
-    assert "siphash-2-4-unrolled-w64-x1 on ecp5-85f: not measured" in cut_short.stderr
+    assert cut_short.stderr.count(": not measured") in (1, 2, 3)
+    assert "If the source pads (--padding host): mbps_per_lut" in cut_short.stdout
 
 
 def test_a_spent_budget_recommends_nothing_and_stores_no_failure(explore):
     result = explore("pick", "--c", "7", "--budget", "0.5s", "--format", "json", status=1)
     assert json.loads(result.stdout) == []
-    assert "siphash-7-4-iterative-w64-x1 on ecp5-85f: not measured" in result.stderr
+    assert "Unconfirmed: 27 could meet the limits" in result.stderr
     explore("list", "--where", "status=failed", status=1)
 
 

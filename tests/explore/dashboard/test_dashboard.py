@@ -17,6 +17,7 @@ from explore.cli.app import app
 from explore.dashboard import write_dashboard
 from explore.search.sweep import Sweep
 from explore.space.references import reference_designs
+from reports.dashboard import render
 from tests.support import NAME
 from tests.support.made_up import current, outdated
 
@@ -150,3 +151,14 @@ def test_a_dry_run_writes_no_page_and_references_can_be_left_out(sweep, tmp_path
     assert not list(tmp_path.iterdir())
     assert "sha256" not in sweep("--no-references")
     assert (tmp_path / "dashboard.html").exists()
+
+
+def test_at_a_clock_the_page_has_only_the_designs_that_reach_it(tmp_path, monkeypatch):
+    workspace, pages = Workspace(tmp_path), []
+    with workspace.store(create=True) as store:
+        invent_sweep(store, Space(cores=1).designs()[0])
+    clock = sorted(row["fmax_mhz"] for row in workspace.rows())[-3]
+    monkeypatch.setattr("explore.dashboard.render", lambda page: pages.append(page) or render(page))
+    assert f"your clock of {clock:g} MHz" in write_dashboard(workspace, clock=clock).read_text()
+    assert [entry.row.as_dict() for entry in pages[0].entries] == workspace.rows(clock=clock)
+    assert len(pages[0].entries) == 3

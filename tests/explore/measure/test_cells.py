@@ -13,7 +13,18 @@ from flows.cells.liberty import Library
 NAME = "halfsiphash-1-1-iterative-w32-x1-plain-host-bare"
 CORE = (
     *("--algo", "halfsiphash", "--c", "1", "--d", "1", "--arch", "iterative"),
-    *("--adder", "plain", "--padding", "host", "--bus", "bare"),
+    *(
+        "--depth",
+        "1",
+        "--final",
+        "shared",
+        "--adder",
+        "plain",
+        "--padding",
+        "host",
+        "--bus",
+        "bare",
+    ),
 )
 SWEEP = ("sweep", *CORE, "--no-references", "--jobs", "1")
 

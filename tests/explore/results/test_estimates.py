@@ -101,8 +101,8 @@ def test_the_users_own_routes_calibrate_another_family(workspace):
     other = CORE.replace(c=1)
     for core in (CORE, other):
         route(workspace, 1, 100, luts=300, target="ice40-hx8k", core=core)
-    assert "uncalibrated" in row(workspace, 8, other)["reason"]
-    assert row(workspace, 8, other)["fmax_low"] is None
+    assert "uncalibrated" in row(workspace, 2, other)["reason"]
+    assert row(workspace, 2, other)["fmax_low"] is None
     for cores in (2, 3, 4, 6):
         route(workspace, cores, 1000 / (9.5 + cores / 2), luts=300, target="ice40-hx8k")
     found = row(workspace, 8, other)
@@ -132,3 +132,12 @@ def test_a_filter_changes_no_estimate(workspace):
     route(workspace, 1, 100)
     route(workspace, 16, 50)
     assert row(workspace, 9, other) in workspace.rows()
+
+
+def test_an_estimate_has_no_clock_far_beyond_the_cores_that_are_known_to_route(workspace):
+    route(workspace, 1, 100, luts=300, target="ice40-hx8k")
+    assert [bool(row(workspace, n)["fmax_mhz"]) for n in (2, 3)] == [True, False]
+    assert (row(workspace, 3)["luts"], row(workspace, 3)["gbps"]) == (900, None)
+    assert "no more than 1 such cores are known to route" in row(workspace, 3)["reason"]
+    route(workspace, 4, 95, luts=300, target="ice40-hx8k")
+    assert [bool(row(workspace, n)["fmax_mhz"]) for n in (3, 8, 9)] == [True, True, False]

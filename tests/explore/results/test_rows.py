@@ -185,3 +185,11 @@ def test_all_on_an_axis_keeps_the_designs_that_lack_it(workspace):
     measure(workspace)
     assert workspace.rows(Space(depth="all")) == workspace.rows() != []
     assert workspace.rows(Space(depth=1)) == []
+
+
+def test_rates_at_the_users_clock(workspace):
+    measure(workspace)
+    expected = {"fmax_mhz": 50, "clock_mhz": 40, "gbps": 2.56, "mbps_per_lut": 2.56}
+    expected |= {"cycles_per_message": 11, "mpps": 40 / 11, "latency_ns": 300, "gbps_low": None}
+    assert {name: row(workspace, clock=40)[name] for name in expected} == pytest.approx(expected)
+    assert workspace.rows(clock=50.1) == []

@@ -7,6 +7,7 @@ import pytest
 from db import Run
 from explore import ChoiceError, Design, Space, Variant, Workspace
 from explore.results.estimates import calibration as estimate
+from explore.search.pick.question import Question
 from tests.support.made_up import current
 
 ITERATIVE, UNROLLED, INTERLEAVED = (
@@ -19,6 +20,21 @@ def calibration(monkeypatch):
     """Several cores keep one core's clock to within 10%, and its area to within 2.5%."""
     fixed = estimate.Calibration(drift_ns=0, clock_spread=0.0375, area_spread=0.0125)
     monkeypatch.setattr(estimate.Calibration, "fit", lambda samples: fixed)
+
+
+@pytest.fixture(autouse=True)
+def three_cores(monkeypatch):
+    """Of SipHash-2-4's ordinary cores only three compete, or a measured one; none is forecast."""
+    every = Question.candidates
+
+    def candidates(question, results):
+        designs = every(question, results)
+        kept = {ITERATIVE, UNROLLED, INTERLEAVED, *(p.core for p in results.measured.values())}
+        measured = [design for design in designs if design.point.core in kept]
+        return measured or [d for d in designs if d.point.core == designs[0].point.core]
+
+    monkeypatch.setattr(Question, "candidates", candidates)
+    monkeypatch.setattr("explore.search.pick.forecast.survey", list)
 
 
 @pytest.fixture
@@ -130,7 +146,7 @@ def test_a_leading_estimate_is_routed_and_its_larger_relatives_are_not(tmp_path,
     runner.root.mkdir(exist_ok=True)
     (tmp_path / "jobs").symlink_to(runner.root)
     workspace, serial = Workspace(tmp_path), "siphash-2-4-serial-w64-x1"
-    pick = workspace.pick(Space(arch="serial", cores="2..16"), minimize="luts", jobs=1)
+    pick = workspace.pick(Space(arch="serial", depth=16, cores="2..16"), minimize="luts", jobs=1)
     assert names(pick.rows) == times(serial, 2)
     assert pick.winner["basis"] == "routed" and not pick.unconfirmed
     assert names(workspace.rows()) == times(serial, 1, 2)
@@ -206,3 +222,20 @@ def test_a_fixed_length_is_answered_by_a_pipeline(workspace, asked):
 def test_a_list_of_excluded_values_excludes_each(workspace):
     pick = workspace.pick(where="arch!=interleaved,unrolled", budget=0)
     assert names(pick.rows) == [ITERATIVE]
+
+
+def test_a_lead_within_the_noise_of_seeds_is_a_tie(workspace):
+    add(workspace, "siphash-2-4-interleaved-w64-x1-depth4", luts=2600, mhz=127)
+    pick = workspace.pick(Space(cores=1), maximize="gbps")
+    assert [row.variant for row in pick.tied] == [INTERLEAVED]
+    assert workspace.pick(Space(cores=1), minimize="luts").tied == []
+
+
+def test_at_the_users_clock_equal_rates_go_to_less_area_and_slow_designs_are_out(workspace):
+    pick = workspace.pick(Space(cores=1), maximize="gbps", clock=50)
+    assert [(row["variant"], row["gbps"]) for row in pick.rows] == [
+        (INTERLEAVED, pytest.approx(3.2)),
+        (UNROLLED, pytest.approx(3.2)),
+        (ITERATIVE, pytest.approx(1.6)),
+    ]
+    assert names(workspace.pick(Space(cores=1), clock=51).rows) == [INTERLEAVED]

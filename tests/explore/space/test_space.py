@@ -70,9 +70,9 @@ def test_words_in_any_case():
     }
 
 
-def test_the_headline_sweep_has_twelve_distinct_cores():
+def test_the_headline_sweep_has_36_distinct_cores():
     designs, skipped = Space(c="1,2", d="3,4", cores="1..16").designs()
-    assert (len(designs), len({design.single_core for design in designs})) == (192, 12)
+    assert (len(designs), len({design.single_core for design in designs})) == (576, 36)
     assert not skipped
 
 
@@ -80,7 +80,7 @@ def test_senseless_combinations_are_counted_with_their_reason():
     designs, skipped = Space(feed="lanes", cores="1..3", bus="all").designs()
     assert {design.variant.arch for design in designs} == {"interleaved"}
     assert skipped["unrolled siphash takes --feed packets here, not lanes"] == 6
-    assert len(designs) + skipped.total() == 18
+    assert (len(designs), skipped.total()) == (6, 24)
 
 
 def test_an_axis_with_no_part_in_a_design_does_not_multiply_it():
@@ -107,7 +107,7 @@ def test_a_huge_space_is_refused_with_its_size():
         ({"feed": "lanes,fixed"}, {"interleaved", "pipeline"}),
         ({"depth": 32}, {"serial"}),
         ({"depth": 4}, {"interleaved"}),
-        ({"depth": "all"}, {"iterative", "unrolled", "interleaved"}),
+        ({"depth": "all"}, {"serial", "iterative", "unrolled", "interleaved"}),
         ({"depth": 2, "arch": "unrolled,iterative"}, {"unrolled", "iterative"}),
         ({"c": 1, "algo": "sha256,siphash", "arch": "serial"}, {None, "serial"}),
         ({"perm": "benes"}, set()),

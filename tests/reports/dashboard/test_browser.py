@@ -42,6 +42,7 @@ HOSTILE = [
     'a_b & c%, "%{x}" &lt; $x$',
 ]
 ZOOM_OUT = "[data-zoom-out=trade-off-plot]"
+THREE = "iterative,unrolled,interleaved"
 ON_85F = Space(target="ecp5-85f")
 
 
@@ -63,7 +64,7 @@ def scalings():
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("dashboard"))
-    designs = Space(c="1,2", cores="1..4").designs()[0]
+    designs = Space(arch=THREE, c="1,2", cores="1..4").designs()[0]
     with workspace.store(create=True) as store:
         invent_sweep(store, [*designs, *reference_designs(designs), Design(Variant(), "ecp5-25f")])
     write_dashboard(workspace)
@@ -183,7 +184,7 @@ def test_a_click_takes_the_bold_mark_and_not_the_faint_one_under_it(visit, tmp_p
     monkeypatch.setattr(twins, lambda seed: Random(str(seed).replace("2-3", "2-4")))
     workspace = Workspace(tmp_path)
     with workspace.store(create=True) as store:
-        invent_sweep(store, Space(d="3,4", cores="1,2").designs()[0])
+        invent_sweep(store, Space(arch=THREE, d="3,4", cores="1,2").designs()[0])
     page = visit(write_dashboard(workspace))
     marks = plotted(page)
     for d in (4, 3):
@@ -409,7 +410,7 @@ def test_a_crowd_keeps_its_front_and_zooming_brings_out_the_rest(visit, tmp_path
 def test_stale_rows_are_marked_everywhere_and_take_no_card_from_a_current_one(visit, tmp_path):
     workspace = Workspace(tmp_path)
     with workspace.store(create=True) as store:
-        invent_sweep(store, Space(cores="1,2").designs()[0])
+        invent_sweep(store, Space(arch=THREE, cores="1,2").designs()[0])
         fastest = max(workspace.rows(Space(cores=1)), key=lambda row: row["gbps"])["variant"]
         store.link(outdated(next(p for p in store.points() if p.variant == fastest)))
     rows = workspace.rows()
@@ -445,7 +446,7 @@ def test_a_declared_figure_reaches_the_page_wherever_a_row_has_it(visit, tmp_pat
         area = {"luts": 900, "ffs": 400, "brams": 0}
         synthesis = Run(key="s", kind="synthesis", details={"figures": {"dsps": 2}}, **area)
         store.add_run(synthesis, "")
-        invent_sweep(store, Space(cores=1).designs()[0])
+        invent_sweep(store, Space(arch=THREE, cores=1).designs()[0])
         store.link(replace(store.points()[0], synthesis="s"))
         point = invent_runs(store, current(Design(Variant(), "xc7z020", "vivado")), seeds=0)
         details = {"last": True, "power": {"total_w": 0.321, "dynamic_w": 0.2}}

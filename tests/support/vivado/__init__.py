@@ -39,4 +39,7 @@ def credulous(folder, *arguments, env, status=0):
 
 
 NAME = "halfsiphash-1-1-iterative-w32-x1-bare"
-CORE = ("--algo", "halfsiphash", "--c", 1, "--d", 1, "--arch", "iterative", "--bus", "bare")
+CORE = (
+    *("--algo", "halfsiphash", "--c", 1, "--d", 1, "--arch", "iterative", "--bus", "bare"),
+    *("--depth", 1, "--final", "shared", "--adder", "tuned"),
+)
