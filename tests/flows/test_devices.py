@@ -10,10 +10,8 @@ from explore import Design, Space, Workspace
 from explore.cli.commands import doctor
 from explore.export.board import export_board
 from explore.run.scheduler import Observer
-from explore.search.sweep import Sweep
 from flows.devices import DEVICES
 from flows.plan import Plan
-from flows.runner import Runner
 from flows.tools import TOOLS, ToolError
 
 
@@ -62,10 +60,11 @@ def test_sizes_and_grades_share_one_synthesis(runner, tmp_path):
 
     folders, targets = set(), ["ecp5-12f", "ecp5-45f-8", "ecp5-85f-5g"]
     variant = Variant.parse("halfsiphash-2-4-iterative")
-    with Workspace(tmp_path).store(create=True) as store:
-        sweep = Sweep(store, [Design(variant, target) for target in targets], route="none")
-        rows = sweep.run(Runner(runner.root), jobs=1, observer=Listener())
-    assert [(row["target"], row["status"]) for row in rows] == [(t, "ok") for t in targets]
+    runner.root.mkdir(exist_ok=True)
+    (tmp_path / "jobs").symlink_to(runner.root)
+    designs = [Design(variant, target) for target in targets]
+    rows = Workspace(tmp_path).sweep(designs, route="none", jobs=1, observer=Listener())
+    assert {row["target"]: row["status"] for row in rows} == dict.fromkeys(targets, "ok")
     kinds = sorted(folder.name.partition("-")[0] for folder in folders)
     assert kinds == ["generation", "synthesis", "verification"]
 
@@ -86,7 +85,9 @@ def test_without_an_extra_each_command_says_how_to_get_it(
             workspace.sweep(Space(arch="iterative", target=targets))
     assert not workspace.rows()
     monkeypatch.setattr(doctor, "REQUIRED", ())
-    monkeypatch.setattr(doctor, "OPTIONAL", {router: doctor.OPTIONAL[router]})
+    monkeypatch.setattr(
+        doctor, "OPTIONAL", {name: doctor.OPTIONAL[name] for name in (router, "vivado", "sta")}
+    )
     doctor.doctor(workspace.path)
     (line,) = (line for line in capsys.readouterr().out.splitlines() if router in line)
     assert line.startswith("absent") and target in line and f"[{extra}]" in line

@@ -83,12 +83,13 @@ def other_pythons():
                 break
 
 
-def test_other_pythons_give_the_same_netlists():
+def test_other_pythons_give_the_same_netlists(tmp_path):
     if not (others := list(other_pythons())):
         pytest.skip("no other version of Python is installed")
     # Amaranth is pure Python, so the others can use this interpreter's copy.
     libraries = [path for path in sys.path if path.endswith("-packages")]
-    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), *libraries])}
+    (tmp_path / "orjson.py").touch()  # it is compiled for this interpreter, and no RTLIL needs it
+    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(tmp_path), *libraries])}
     script = ROOT / "tests/support/netlist_digests.py"
     own, *theirs = (
         subprocess.check_output([python, "-P", script, *VARIANTS], env=env, text=True)
