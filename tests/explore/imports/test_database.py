@@ -12,7 +12,7 @@ from db.imported import add_imported
 from db.software import SoftwareRate, add_software_rate
 from explore import ChoiceError, Design, Variant, Workspace
 from explore.imports.database import merge_into
-from tests.support import NAME, SWEEP, listed, query, quick_router
+from tests.support import NAME, SWEEP, listed, query
 from tests.support.made_up import current
 
 CORE = Variant.parse(NAME)
@@ -59,8 +59,7 @@ def merged(ours, theirs):
 
 
 def test_every_table_arrives_once_and_their_file_is_only_read(explore, theirs, tmp_path):
-    env = quick_router(tmp_path)
-    explore(*SWEEP, "--cores", "1,2", env=env)
+    explore(*SWEEP, "--cores", "1,2")
     (tmp_path / "explore-work").rename(theirs.path)
     with theirs.store() as store:
         (point,) = store.points(measured=True)
@@ -73,12 +72,12 @@ def test_every_table_arrives_once_and_their_file_is_only_read(explore, theirs, t
     theirs.database.chmod(0o444)
     before = theirs.database.read_bytes(), set(theirs.path.iterdir())
 
-    result = explore("import", theirs.path, env=env)
+    result = explore("import", theirs.path)
     assert "New: runs 3, points 2," in result.stdout
     assert not result.stderr
     assert content(tmp_path / "explore-work") == content(theirs.path)
     assert listed(explore) == listed(explore, "--workspace", theirs.path)
-    assert "Jobs:" not in explore(*SWEEP, "--dry-run", env=env).stdout
+    assert "Jobs:" not in explore(*SWEEP, "--dry-run").stdout
 
     (tmp_path / "renamed.bak").write_bytes(before[0])
     assert "nothing has changed" in explore("import", "renamed.bak").stdout

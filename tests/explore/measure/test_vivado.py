@@ -87,9 +87,9 @@ def test_a_licence_failure_is_named_and_tried_again(sweep, explore):
 
 @needs_tclsh
 def test_hard_blocks_reach_the_row(sweep, explore):
-    # A part of its own, as the job folders are shared with tests that have no fault.
-    sweep("--target", "xc7a100tcsg324-1", "--trials", 2, fault="blocks")
-    (row,) = listed(explore)
+    own = ("--workspace", "own")  # the shared job folders hold the same jobs without the fault
+    sweep("--trials", 2, *own, fault="blocks")
+    (row,) = listed(explore, *own)
     assert (row["basis"], row["status"], row["dsps"]) == ("routed", "ok", 3)
     assert "2 URAM" in row["reason"]
 
