@@ -47,7 +47,7 @@ class CellFlow(SearchingFlow):
 
     @staticmethod
     def sources(device: Device) -> Sequence[str]:
-        return "flows.cells", "flows.fmax_search"
+        return __name__, "flows.cells", "flows.fmax_search"
 
     @staticmethod
     def tools(device: Device) -> dict[str, str]:

@@ -50,7 +50,7 @@ class OpenFlow(Flow):
 
     @staticmethod
     def sources(device: Device) -> Sequence[str]:
-        return open_flow.__name__, *FAMILIES[device.family].sources
+        return __name__, open_flow.__name__, *FAMILIES[device.family].sources
 
     @staticmethod
     def tools(device: Device) -> dict[str, str]:

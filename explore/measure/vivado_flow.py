@@ -57,7 +57,7 @@ class VivadoFlow(SearchingFlow):
 
     @staticmethod
     def sources(device: Device) -> Sequence[str]:
-        return "flows.vivado", "flows.fmax_search"
+        return __name__, "flows.vivado", "flows.fmax_search"
 
     @staticmethod
     def tools(device: Device) -> dict[str, str]:
