@@ -22,6 +22,7 @@ CORNERS = (
     ("8-byte messages", "pipeline-bare", "mpps", 8),
     ("Whole device", "interleaved-x16-lanes-host-bare", "gbps", None),
 )
+HAVE_A_RIVAL_IN_1_3 = ("Throughput per LUT", "One message alone")
 UNITS = {
     "gbps": "Gb/s",
     "gbps_single": "Gb/s",
@@ -31,11 +32,8 @@ UNITS = {
 }
 #: What one option costs: a SipHash-2-4 core without it, and with it.
 OPTIONS = (
-    ("AXI and padding", "interleaved-lanes-host-bare", "interleaved-lanes"),
-    ("AXI and padding", "unrolled-shared-host-bare", "unrolled-shared"),
     ("AXI and padding", "serial-depth32-host-bare", "serial-depth32"),
     ("Tuned adders", "iterative-plain", "iterative"),
-    ("Tuned adders", "interleaved-depth4-plain", "interleaved-depth4"),
     ("Split adders", "interleaved", "interleaved-depth4"),
 )
 WELTE = "unrolled-plain-host-bare"
@@ -69,7 +67,7 @@ def main(workspace: Workspace) -> None:
         (label, variant(options, rounds), field, length)
         for rounds in ("2-4", "1-3")
         for label, options, field, length in CORNERS
-        if rounds == "2-4" or "x16" not in options
+        if rounds == "2-4" or label in HAVE_A_RIVAL_IN_1_3
     ]
     designs = [design for _, design, _, _ in corners] + [variant(WELTE)]
     designs += [variant(options) for _, *pair in OPTIONS for options in pair]

@@ -7,6 +7,7 @@ from typing import Any
 
 from amaranth_src import ChoiceError, Variant
 from boards.board import Board
+from boards.zynq import ZYNQ_BOARDS
 from flows.devices import target_named
 from flows.open_flow import DoesNotFit
 
@@ -31,6 +32,10 @@ def pick_for_board(
 
     Also says whether the winner was routed in the test bed, which needs some budget to be left.
     """
+    if zynq := ZYNQ_BOARDS.get(board_name.strip().lower()):
+        raise ChoiceError(
+            f"no open tool routes that board; pick --flow vivado --target {zynq.target}"
+        )
     deadline, board = time.monotonic() + budget, Board.load(board_name)
     if space.values.keys() & PLACE_AXES or space.own_names:
         raise ChoiceError("--board has its own device and flow, and takes only generated cores")
