@@ -28,7 +28,7 @@ def steps(results: Results, rows: list[Row], workspace: Workspace) -> list[Step]
     for identity, point in results.points.items():
         # No sweep measures a user's own core, or what only another version knows.
         can_sweep = point.axes.get("algo") in ALGORITHMS and supports(point.target, point.flow)
-        if can_sweep and (lack := _lack(known.get(identity))):
+        if can_sweep and (lack := _lack(known.get(identity), known.get(point.core_identity))):
             lacking[lack].append(point)
     found = [
         Step(
@@ -42,13 +42,15 @@ def steps(results: Results, rows: list[Row], workspace: Workspace) -> list[Step]
     return found
 
 
-def _lack(row: Row | None) -> str | None:
+def _lack(row: Row | None, single_core: Row | None) -> str | None:
     if row is None:
         return "are not measured yet"
     if row.stale:
         return "are stale: their design, tools or way of counting has changed"
     if row.status == "failed":
         return "failed"
+    if row.basis == "estimated" and single_core and single_core.is_timed:
+        return None  # if it has no clock, its reason says why, and the same sweep would give none
     if row.status == "ok" and row.fmax_mhz is None:
         _, target, flow = row.identity
         # No command helps where this machine cannot route.

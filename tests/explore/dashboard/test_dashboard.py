@@ -162,3 +162,11 @@ def test_at_a_clock_the_page_has_only_the_designs_that_reach_it(tmp_path, monkey
     assert f"your clock of {clock:g} MHz" in write_dashboard(workspace, clock=clock).read_text()
     assert [entry.row.as_dict() for entry in pages[0].entries] == workspace.rows(clock=clock)
     assert len(pages[0].entries) == 3
+
+
+def test_estimates_beyond_the_evidence_call_for_no_sweep(tmp_path):
+    workspace = Workspace(tmp_path)
+    with workspace.store(create=True) as store:
+        invent_sweep(store, Space(arch="unrolled", cores="1,8").designs()[0])
+    assert [bool(row["fmax_mhz"]) for row in workspace.rows()] == [True, False]
+    assert "What to run" not in write_dashboard(workspace).read_text()
