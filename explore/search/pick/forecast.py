@@ -29,14 +29,14 @@ SURVEY = Path(__file__).with_name("survey.json")
 #: The numbers that set how much work a core does, such as its rounds.
 WORK_AXES = [name for name, axis in AXES.items() if axis.separates_fronts and axis.numeric]
 
-#: For the very design that was surveyed, the only doubt is another seed's clock.
+#: For a core that was surveyed, on the same device, the only doubt is another seed's clock.
 SURVEYED = Margins(area=1, clock=1.05, cycles=1)
 #: For the same build with another interface, or after an edit to its generator.
 SIMILAR = Margins(area=1.8, clock=1.2, cycles=2)
 #: The clock's margin once a core of the same architecture is routed, or of any other.
 SAME_ARCHITECTURE, OTHER_ARCHITECTURE = 1.12, 1.4
-#: How far area and clock may be from the survey's in another family or flow.
-OTHER_DEVICE = 4
+#: How far the clock may be from the survey's on another device, and the area in another family.
+OTHER_DEVICE, OTHER_FAMILY = 4, 2.5
 #: What several cores keep of the clock of one, give or take as much again.
 SEVERAL_CORES = 0.9
 #: The error of interpolated cycles, at a length that should be simulated.
@@ -96,24 +96,22 @@ class Forecaster:
             return Forecast(row, Margins(1, 1))
         if not (sample := _most_similar(row)):
             return None
-        is_surveyed = sample.point.identity == point.identity and not changes_since(sample.point)
-        area, clock, cycles = (
-            SURVEYED if is_surveyed else (m * _stretch(row, sample) for m in SIMILAR)
-        )
+        is_same_core = sample.point.variant == point.variant and not changes_since(sample.point)
+        is_surveyed = is_same_core and sample.point.identity == point.identity
+        stretch = _stretch(row, sample)
+        area, clock, cycles = SURVEYED if is_same_core else (stretch * m for m in SIMILAR)
         same_place = (DEVICES[point.target].family, point.flow) == _place(sample)
         row.fmax_mhz = sample.figures["fmax_mhz"]
         if not is_surveyed:
-            correction, clock = self._correction(row, sample) or (
-                1,
-                clock * _distance(point, sample),
-            )
+            uncorrected = 1, clock * _distance(point, sample)
+            correction, clock = self._correction(row, sample) or uncorrected
             row.fmax_mhz = correction * sample.figures["fmax_mhz"]
 
         counts = self._results.cycle_counts(point)
         if row.area:  # it is synthesized, so that only its clock is in doubt
             area, cycles = Margins.of(row).area, 1
         elif not _differences(row, sample, BUILD_AXES):
-            counts, area = sample.cycles, area * (1 if same_place else OTHER_DEVICE)
+            counts, area = sample.cycles, area * (1 if same_place else OTHER_FAMILY)
             for name in (row.area_field, "ffs", *("brams", "dsps") * is_surveyed):
                 setattr(row, name, sample.figures.get(name))
         if counts:
