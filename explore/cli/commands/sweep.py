@@ -108,9 +108,9 @@ def sweep(
         except KeyboardInterrupt:
             note("Stopped. What had finished is stored; the same command goes on from there.")
             raise
-        with folder.plan(designs, **effort) as rest:
-            rows = folder.rows_of([*designs, *rest.measured])
-            if budget:
+        rows = folder.rows_of([*designs, *measured_designs(designs, route)])
+        if budget:
+            with folder.plan(designs, **effort) as rest:
                 _report_budget(rest, rows)
         return rows, _report_problems(rows, folder) or bool(progress.failures)
 
