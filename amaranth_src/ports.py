@@ -8,6 +8,10 @@ def prefixes(variant: VariantLike) -> list[str]:
     return [f"core{index}_" for index in range(variant.cores)] if variant.cores > 1 else [""]
 
 
+def has_registers(variant: VariantLike) -> bool:
+    return bool(variant.bus != "bare")
+
+
 def has_key_registers(variant: VariantLike) -> bool:
-    """Whether the key is written over AXI4-Lite."""
-    return bool(variant.bus == "axi" and variant.keying == "register")
+    """Whether the key is written over the bus."""
+    return has_registers(variant) and bool(variant.keying == "register")

@@ -1,15 +1,17 @@
 """A core's AXI4-Lite registers."""
 
+from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 
-from amaranth import Cat, Module, Mux, Signal, Value
+from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..parts.arguments import require_range
 from ..parts.registers import delayed
 from . import register_map as offsets
+from .register_map import Register
 
 
 def axi_lite(address_bits: int) -> wiring.Signature:
@@ -31,39 +33,40 @@ def write_port(address_bits: int) -> wiring.Signature:
 
 
 class Registers(wiring.Component):
-    """A core's soft reset, digest count, last digest and status, at the offsets of `register_map`.
+    """The decoder of a core's registers, and its soft reset.
 
     An access is accepted in its third cycle and answered in its fourth, so that no path is long.
 
     Parameters
     ----------
-    digest_bits : 32 to 512, in whole words.
+    description : The registers, each at a word of its own.
     address_bits : 6 to 32.
 
     Members
     -------
     bus : Out(axi_lite(address_bits)). Unused addresses read as zero.
-    write : Out(write_port(address_bits)). Every write, for a `KeyStore`.
+    write : Out(write_port(address_bits)). Every write, for the parts that hold what is written.
     soft_reset, clear : Out(1). The soft reset bit, and a pulse whenever 1 is written to it.
-    digest, delivered : In. A digest, and whether it leaves the core now. It can be read two cycles
-        later; reading its first word latches the rest.
-    error, needs_key : In(1). The status bits.
+    values : In, 32 bits for each other register that can be read, by its `member`.
+    reading : Out, 1 bit for each of those. High in the cycle in which a read takes the value.
     """
 
-    def __init__(self, *, digest_bits: int, address_bits: int) -> None:
-        if digest_bits not in range(32, 513, 32):
-            raise ValueError(f"digest_bits must be 32, 64 and so on up to 512, not {digest_bits!r}")
+    def __init__(self, description: Sequence[Register], *, address_bits: int) -> None:
         require_range(6, 32, address_bits=address_bits)
+        words = {r.offset // 4 for r in description if r.offset < 1 << address_bits}
+        if len(words) < len(description):
+            raise ValueError("description must give each register its own word within address_bits")
+        self.description = description
+        self._readable = [register for register in description if "read" in register.access]
+        names = [r.member for r in self._readable if r.offset != offsets.SOFT_RESET]
         super().__init__(
             {
                 "bus": Out(axi_lite(address_bits)),
                 "write": Out(write_port(address_bits)),
                 "soft_reset": Out(1),
                 "clear": Out(1),
-                "delivered": In(1),
-                "digest": In(digest_bits),
-                "error": In(1),
-                "needs_key": In(1),
+                "values": In(wiring.Signature({name: Out(32) for name in names})),
+                "reading": Out(wiring.Signature({name: Out(1) for name in names})),
             }
         )
 
@@ -93,32 +96,19 @@ class Registers(wiring.Component):
 
     def _reads(self, m: Module) -> None:
         bus = self.bus
-        count = Signal(32)
-        mirror = Signal.like(self.digest)
-        digest = delayed(m, self.digest, name="digest")
-        with m.If(delayed(m, self.delivered, name="delivered", reset=True)):
-            m.d.sync += [count.eq(count + 1), mirror.eq(digest)]
-
-        first, *rest = offsets.digest_offsets(len(mirror))
-        latched = {offset: Signal(32, name=f"latched_{offset:02x}") for offset in rest}
-        readable = {
-            offsets.SOFT_RESET: self.soft_reset,
-            offsets.COUNT: count,
-            offsets.STATUS: Cat(self.error, self.needs_key),
-            first: mirror[:32],
-        } | latched
         request = _handshake(m, "read", bus.arvalid, bus.arready, bus.rvalid, bus.rready)
-        selected = {
-            offset: delayed(
-                m, request & _decoded(m, bus.araddr, offset), name=f"read_{offset:02x}", reset=True
-            )
-            for offset in readable
-        }
+        answers = []
+        for register in self._readable:
+            selected = request & _decoded(m, bus.araddr, register.offset)
+            selected = delayed(m, selected, name=f"read_{register.member}", reset=True)
+            if register.offset == offsets.SOFT_RESET:
+                value = self.soft_reset
+            else:
+                value = getattr(self.values, register.member)
+                m.d.comb += getattr(self.reading, register.member).eq(selected)
+            answers.append(Mux(selected, value, 0))
         with m.If(bus.arready):
-            values = (Mux(selected[offset], value, 0) for offset, value in readable.items())
-            m.d.sync += bus.rdata.eq(reduce(or_, values))
-        with m.If(selected[first]):
-            m.d.sync += Cat(latched.values()).eq(mirror[32:])
+            m.d.sync += bus.rdata.eq(reduce(or_, answers))
 
 
 def _handshake(

@@ -1,9 +1,17 @@
 """A reset that takes the place of the clock domain's own."""
 
-from amaranth import ClockDomain, ClockSignal, DomainRenamer, Module, ResetInserter, Signal
+from amaranth import (
+    ClockDomain,
+    ClockSignal,
+    DomainRenamer,
+    Elaboratable,
+    Module,
+    ResetInserter,
+    Signal,
+)
 
 
-def with_own_reset(m: Module, platform: object, inner: Module, reset: Signal) -> object:
+def with_own_reset(m: Module, platform: object, inner: Elaboratable, reset: Signal) -> object:
     """`inner`, as a submodule for `m` that `reset` resets. It must follow every reset of `sync`.
 
     ORing the two resets would put a LUT between two nets that each cross the whole core, so `inner`

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from amaranth_src import Variant
 from amaranth_src.bus import register_map
+from amaranth_src.core import registers_of
 from amaranth_src.parts.family import Primitives
 from amaranth_src.ports import prefixes
 from db import Run
@@ -114,9 +115,9 @@ class Bundle:
             prefixes=prefixes(variant),
             buses=interface.BUSES,
             ports={port.name: port for port in interface.ports_of(variant)},
-            registers=interface.registers_of(variant),
+            registers=registers_of(variant),
             register_map=register_map,
-            key_words=len(interface.key_offsets(variant)),
+            key_words=len(register_map.key_offsets(variant)),
             **more,
         )
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from amaranth_src import Variant
 from amaranth_src.bus import register_map
+from amaranth_src.bus.register_map import key_offsets
 
 from ..verification.beats import Message, schedule
-from .interface import key_offsets
 
 #: Whole and broken words, and both sides of the wrap of SipHash's length byte.
 STALLED_LENGTHS = (*range(18), 24, 31, 32, 40, 135, 136, 255, 256, 257)

@@ -5,7 +5,7 @@ from itertools import chain, repeat
 from random import Random
 
 from amaranth_src.bus import register_map
-from amaranth_src.ports import has_key_registers
+from amaranth_src.ports import has_key_registers, has_registers
 
 from . import key_checks, lite
 from .agents import CoreTester
@@ -41,7 +41,7 @@ class Checks:
             "an idle output that shows no state": (self._idle_output, True),
             "keys that are written in part": (self._partial_keys, keyed),
             "a message longer than the buffer": (self._overflow, traits.buffer_bytes),
-            "registers and soft reset": (self._registers, self._variant.bus == "axi"),
+            "registers and soft reset": (self._registers, has_registers(self._variant)),
             "a reset in the middle of traffic": (self._reset_in_traffic, True),
             "breaches of the stream's rules": (self._breaches, self._illegal_streams()),
         }
@@ -235,7 +235,7 @@ class Checks:
         yield from repeat(None, 3)
         if [other.pins for other in self._testers if other.pins["error"]] != [pins]:
             raise Mismatch("the error bit did not rise, or rose on another core")
-        if self._variant.bus == "axi" and (yield from lite.read(pins, register_map.STATUS)) != 1:
+        if has_registers(self._variant) and (yield from lite.read(pins, register_map.STATUS)) != 1:
             raise Mismatch("the status register does not show the error")
 
 

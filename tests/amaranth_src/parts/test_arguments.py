@@ -10,6 +10,7 @@ from amaranth_src import Variant
 from amaranth_src.bus.ingress import Ingress
 from amaranth_src.bus.key_ram import KeyRam
 from amaranth_src.bus.key_register import KeyRegister
+from amaranth_src.bus.register_map import DIGEST_COUNT
 from amaranth_src.bus.registers import Registers
 from amaranth_src.parts.adder import XorAdder
 from amaranth_src.parts.digest_queue import DigestQueue
@@ -30,7 +31,7 @@ ITERATIVE = Variant(arch="iterative")
         (partial(XorAdder, 1.5, tuned=False), "width must be an integer of 1 or more, not 1.5"),
         (partial(DigestQueue, LAYOUT, in_flight=4, parts=3), "parts must be .* 1 to 2, not 3"),
         (partial(ReorderBuffer, LAYOUT, address_bits=0, parts=1), "from 1 to 14, not 0"),
-        (partial(Registers, digest_bits=48, address_bits=6), "up to 512, not 48"),
+        (partial(Registers, [DIGEST_COUNT] * 2, address_bits=6), "its own word"),
         (partial(KeyRegister, key_bits=96, address_bits=6), "64 or 128, not 96"),
         (partial(KeyRegister, key_bits=64, address_bits=5), "from 6 to 32, not 5"),
         (partial(KeyRam, key_bits=256, address_bits=8), "1 to 15 times 128, not 256"),

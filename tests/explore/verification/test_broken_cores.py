@@ -2,11 +2,13 @@
 
 import pytest
 
-from amaranth_src import Variant, top
+from amaranth_src import Variant
+from amaranth_src.bus import readouts
 from amaranth_src.bus.ingress import Ingress
 from amaranth_src.bus.key_ram import KeyRam
 from amaranth_src.bus.key_register import KeyRegister
 from amaranth_src.bus.registers import Registers
+from amaranth_src.core import Core
 from amaranth_src.parts import adder
 from amaranth_src.sha256.compressor import Chain
 from amaranth_src.siphash.looped import Looped
@@ -48,24 +50,24 @@ FAULTS = {
     ),
     "a stalled digest is dropped": (Looped, "_hold_digest", "~self.digests.ready", "0", "vanished"),
     "last counts while valid is low": (
-        top,
-        "_core",
-        'valid.eq(ports["s_axis_tvalid"])',
-        'valid.eq(ports["s_axis_tvalid"] | beat.last & beat.keep.all())',
+        Core,
+        "_connect_streams",
+        "valid.eq(self.s_axis_tvalid)",
+        "valid.eq(self.s_axis_tvalid | self.s_axis_tlast & self.s_axis_tkeep.all())",
         "digest",
     ),
     "a register has no reset": (
-        Registers,
-        "_reads",
-        "count = Signal(32)",
-        "count = Signal(32, reset_less=True)",
+        readouts,
+        "count",
+        "Signal(32,",
+        "Signal(32, reset_less=True,",
         "register 0x14",
     ),
     "the key can be read": (
         Registers,
         "_reads",
-        "offsets.COUNT: count,",
-        "offsets.COUNT: count, 0: delayed(m, bus.wdata, name='written'),",
+        "answers = []",
+        "answers = [Mux(bus.araddr == 0, delayed(m, bus.wdata, name='written'), 0)]",
         "register 0x00",
     ),
     "the key changes word by word": (
@@ -111,16 +113,16 @@ FAULTS = {
         "wrong digest",
     ),
     "a message is accepted without a key": (
-        top,
-        "_core",
-        " | registers.needs_key",
+        Core,
+        "elaborate",
+        " | needs_key",
         "",
         "before a key was committed",
     ),
     "the status hides the lack of a key": (
-        Registers,
-        "_reads",
-        "Cat(self.error, self.needs_key)",
+        Core,
+        "elaborate",
+        "Cat(self.error, needs_key)",
         "self.error",
         "whether the core waits",
     ),
