@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from .axes import Choice
+
+ANY_LENGTH = range(sys.maxsize)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +36,8 @@ class Traits:
     cipher: bool = False
     #: The only message length that the core takes, if there is one.
     fixed_bytes: int | None = None
+    #: Whether every message is a single beat, and so at most `word_bytes` long.
+    beat_is_message: bool = False
     #: Messages that are compressed side by side.
     lanes: int = 1
     #: Whether the source interleaves those messages by id.
@@ -49,6 +54,17 @@ class Traits:
     @property
     def has_keep(self) -> bool:
         return self.pads and self.fixed_bytes is None
+
+    @property
+    def lengths(self) -> range:
+        """The lengths in bytes that a message on the input may have."""
+        if self.beat_is_message:
+            return range(self.fixed_bytes or 0, self.word_bytes + 1)
+        return ANY_LENGTH
+
+    def fitted(self, length: int) -> int:
+        """`length` if the core takes it, and otherwise one that it does."""
+        return self.lengths[(length - self.lengths.start) % len(self.lengths)]
 
     @property
     def count_bits(self) -> int:

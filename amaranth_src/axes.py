@@ -40,7 +40,9 @@ def describe(values: Sequence[Choice]) -> str:
     return ", ".join(str(value) for value in values)
 
 
-FEED_HELP = "Whole messages in turn, interleaved by id, or one of a fixed length in each beat"
+FEED_HELP = (
+    "Whole messages in turn, interleaved by id, or one in each beat: of --length or up to it"
+)
 CORES_HELP = "Cores, each with its own stream"
 
 #: The axes of the streams and the bus, in the order of a variant's name.
@@ -49,12 +51,12 @@ COMMON_AXES = (
     Axis("cores", CORES_HELP, range(1, 17), "x{}", always_named=True, is_implementation=True),
     Axis(
         "length",
-        "Message bytes of a fixed-length core",
+        "Bytes of the longest message, for a core that takes one in each beat",
         range(1, 65),
         "len{}",
         separates_fronts=True,
     ),
-    Axis("feed", FEED_HELP, ("packets", "lanes", "fixed"), separates_fronts=True),
+    Axis("feed", FEED_HELP, ("packets", "lanes", "fixed", "variable"), separates_fronts=True),
     Axis("padding", "Who pads the message", ("hardware", "host")),
     Axis("keying", "Key from a register, or on TUSER", ("register", "message"), "{}key"),
     Axis("bus", "With or without AXI4-Lite registers", ("axi", "bare")),

@@ -122,6 +122,12 @@ class Variant:
                 " use explore verify, sweep or export --rtl"
             )
 
+    def require_length(self, length: int, subject: str = "the message") -> None:
+        """Raises `ChoiceError` if the core takes no message of `length` bytes."""
+        if length not in (lengths := self.traits.lengths):
+            taken = describe(lengths) if len(lengths) > 1 else f"exactly {lengths[0]}"
+            raise ChoiceError(f"{subject} has {length:,} bytes, and {self} takes {taken}")
+
     def create(self) -> Top:
         """The hardware, as a new Amaranth component."""
         from .top import Top

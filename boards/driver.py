@@ -165,5 +165,4 @@ def _megahertz(cycles: bytes) -> float:
 def check_input(variant: Variant, key: bytes, length: int) -> None:
     if len(key) != variant.traits.key_bits // 8:
         raise ChoiceError(f"{variant} takes a key of {variant.traits.key_bits // 8} bytes")
-    if variant.length not in (None, length):
-        raise ChoiceError(f"{variant} takes {variant.length} bytes, not {length}")
+    variant.require_length(length)

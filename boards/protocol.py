@@ -68,6 +68,8 @@ def check_served(variant: Variant) -> None:
     traits = variant.traits
     if traits.counts_bytes:
         lack = "a byte count with each block"
+    elif traits.beat_is_message and traits.has_keep:
+        lack = "a message of any length in one beat"
     elif traits.word_bytes.bit_count() > 1 and not traits.fixed_bytes:
         lack = f"beats of {traits.word_bytes} bytes"
     else:

@@ -35,6 +35,7 @@ class AesAlgorithm:
             rough_cells=3000,
             pads=False,
             fixed_bytes=BLOCK_BYTES,
+            beat_is_message=True,
             queues_digests=True,
             lanes=variant.depth,
         )

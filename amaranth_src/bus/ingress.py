@@ -33,7 +33,8 @@ class Ingress(wiring.Component):
     beats, words : In and Out, streams of `beat_layout` and `word_layout`.
     error : Out(1). High from two cycles after an illegal beat until reset. Illegal are a `keep`
         with a gap, or partial before the last beat; an id that is no lane, or that changes within
-        a word; and a host-padded message that ends inside a block.
+        a word; a host-padded message that ends inside a block; and, where a beat is a message, one
+        without `last`.
     """
 
     def __init__(self, traits: Traits, beat_bytes: int) -> None:
@@ -57,6 +58,8 @@ class Ingress(wiring.Component):
         if traits.has_keep:
             size = _size(beat.keep)
             violations += [(beat.keep[1:] & ~beat.keep[:-1]).any(), ~beat.last & ~beat.keep[-1]]
+        if traits.beat_is_message and traits.has_keep:
+            violations.append(~beat.last)
         if traits.source_interleaves:
             violations.append(~beat.id.matches(*range(traits.lanes)))
         if not traits.pads and traits.block_bytes > traits.word_bytes:

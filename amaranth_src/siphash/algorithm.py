@@ -73,7 +73,8 @@ class SipHashAlgorithm:
             # With several cores of so many flip-flops, the default placer scatters some of them.
             congested=lanes > 1 and variant.depth >= 4 and variant.cores > 1,
             uses_carry_cells=variant.adder == "tuned",
-            fixed_bytes=variant.length,
+            fixed_bytes=variant.length if variant.feed == "fixed" else None,
+            beat_is_message=variant.length is not None,
             lanes=lanes,
             source_interleaves=variant.feed == "lanes",
             queues_digests=lanes > 1 or variant.final == "pipelined",

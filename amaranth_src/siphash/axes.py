@@ -34,7 +34,7 @@ ARCHITECTURES = {
     "pipeline": Architecture(
         engine="pipeline:Pipeline",
         final=("pipelined",),
-        feed=("fixed",),
+        feed=("fixed", "variable"),
         depth=(2, 1, 4, 8),
         padding=(),
         length=(8, *range(1, 8), *range(9, 65)),

@@ -1,6 +1,7 @@
 """A variant as the files that an engineer drops into a design."""
 
 from importlib import metadata
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,8 +76,9 @@ class Bundle:
         variant = self._design.variant
         steps = steps_for(variant)
         widths = (8 * variant.beat_bytes, variant.traits.key_bits, variant.traits.digest_bits, 32)
+        sizes = {"step_bits": max(widths), "keep_bits": 8 * ceil(variant.beat_bytes / 8)}
         files = {
-            name: self.render(template, steps=steps, Action=Action, step_bits=max(widths))
+            name: self.render(template, steps=steps, Action=Action, **sizes)
             for name, (template, _) in self._texts.items()
         }
         return files | {f"{form.module}.v": self.verilog(form, runner) for form in self._forms}

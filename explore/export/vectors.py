@@ -44,10 +44,10 @@ def steps_for(variant: Variant) -> list[Step]:
     ids = traits.lanes if traits.source_interleaves else 2**traits.id_bits
 
     # The key and the messages of the SipHash authors' own vectors.
-    lengths = [traits.fixed_bytes] if traits.fixed_bytes else range(64)
+    lengths = traits.lengths if traits.beat_is_message else range(64)
     counting = [Message(bytes(range(n)), id=n % ids) for n in lengths]
     *stalled, alone = (
-        Message(random.randbytes(traits.fixed_bytes or n), random.randrange(ids), n % 16 == 8)
+        Message(random.randbytes(traits.fitted(n)), random.randrange(ids), n % 16 == 8)
         for n in random.sample(STALLED_LENGTHS, len(STALLED_LENGTHS))
     )
     first_key, key = bytes(range(key_bytes)), random.randbytes(key_bytes)

@@ -27,7 +27,8 @@ def cost_at(counts: dict[str, Any], message_bytes: int) -> Cost | None:
     if index < len(points) and points[index]["bytes"] == message_bytes:
         return Cost(points[index]["cycles"], points[index]["latency"], simulated=True)
     if len(points) == 1:
-        return None
+        is_alike = index == 0 and counts.get("takes_shorter")
+        return Cost(points[0]["cycles"], points[0]["latency"], simulated=True) if is_alike else None
 
     def padded(length: int) -> int:
         least: int = length + counts["least_padding"]

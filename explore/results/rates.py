@@ -15,8 +15,8 @@ TIMED = fields_that_scale(Scaling.CLOCK, Scaling.DELAY, Scaling.TOTAL_RATE, Scal
 
 def add_rates(row: Row, counts: dict[str, Any], message_bytes: int | None) -> None:
     """`counts` needs only `cycles_per_byte`. With no `message_bytes`, `gbps` is the best rate."""
-    fixed_bytes = row.axes["length"]
-    length = (fixed_bytes or DEFAULT_MESSAGE_BYTES) if message_bytes is None else message_bytes
+    longest = row.axes["length"]
+    length = (longest or DEFAULT_MESSAGE_BYTES) if message_bytes is None else message_bytes
     row.cycles_per_byte, row.message_bytes = counts["cycles_per_byte"], length
     cost = None
     # A stale design can no longer be simulated, so its row keeps the interpolated figure.

@@ -42,7 +42,8 @@ def beats_of(variant: Variant, message: Message) -> Iterator[Beat]:
     """Bytes that `keep` leaves out are filled with ones, which a core must ignore."""
     size = variant.beat_bytes
     content = message.content if variant.traits.pads else variant.model.pad(message.content)
-    spare = not content or (message.empty_last_beat and variant.traits.has_keep)
+    may_end_empty = variant.traits.has_keep and not variant.traits.beat_is_message
+    spare = not content or (message.empty_last_beat and may_end_empty)
     starts = range(0, len(content) + spare, size)
     for start in starts:
         chunk = content[start : start + size]

@@ -99,7 +99,7 @@ class Checks:
 
     def _registers(self) -> None:
         self._bench.run(self._read_back(tester) for tester in self._testers)
-        if self._variant.traits.fixed_bytes is None:
+        if not self._variant.traits.beat_is_message:
             self._leave_half_a_message()
         self._bench.run(self._soft_reset(tester) for tester in self._testers)
         self._traffic(LENGTHS[:20])
@@ -141,7 +141,7 @@ class Checks:
         ids = traits.lanes if traits.source_interleaves else 2**traits.id_bits
         messages = [
             Message(
-                random.randbytes(traits.fixed_bytes or length),
+                random.randbytes(traits.fitted(length)),
                 id=random.randrange(ids) if shuffled else index % ids,
                 empty_last_beat=shuffled and random.random() < 0.5,
             )
@@ -215,6 +215,9 @@ class Checks:
         streams = []
         if traits.has_keep:
             streams += [[first._replace(keep=0b1)], [first._replace(keep=0b101, last=True)]]
+        if traits.beat_is_message:
+            # `first` lacks `last`. A gap in `keep` needs three bytes.
+            return [[first], *streams * (traits.word_bytes > 2)]
         if traits.source_interleaves:
             streams.append([first._replace(message=Message(b"", id=traits.lanes))])
         if not traits.pads and variant.beat_bytes < traits.block_bytes:

@@ -36,14 +36,8 @@ Point = dict[str, float]
 def count_cycles(bench: Bench) -> dict[str, Any]:
     """Cycles per byte at best, alone and on IMIX; and `lengths`, with what extends that curve."""
     variant, traits = bench.variant, bench.variant.traits
-    if traits.fixed_bytes:
-        point = count_at_length(bench, traits.fixed_bytes)
-        return {
-            "cycles_per_byte": point["cycles"] / traits.fixed_bytes,
-            "cycles_per_byte_single": point["latency"] / traits.fixed_bytes,
-            "cycles_per_byte_mixed": None,
-            "lengths": [point],
-        }
+    if traits.beat_is_message:
+        return _count_single_beats(bench)
 
     points = {length: count_at_length(bench, length) for length in _ladder(variant)}
     short, long = (points[length] for length in SLOPE)
@@ -64,6 +58,28 @@ def count_cycles(bench: Bench) -> dict[str, Any]:
         "lengths": list(points.values()),
         "irregular_bytes": list(_irregular(bench, points, slopes)),
     }
+
+
+def _count_single_beats(bench: Bench) -> dict[str, Any]:
+    """The counts of a core that takes a message in each beat. No length may change them."""
+    lengths = bench.variant.traits.lengths
+    point = count_at_length(bench, lengths[-1])
+    counts = {
+        "cycles_per_byte": point["cycles"] / lengths[-1],
+        "cycles_per_byte_single": point["latency"] / lengths[-1],
+        "cycles_per_byte_mixed": None,
+        "lengths": [point],
+    }
+    if len(lengths) == 1:
+        return counts
+    random = Random(1)
+    messages = [Message(random.randbytes(n)) for n in random.sample(lengths, len(lengths))]
+    results = list(checked_results(bench, schedule(bench.variant, messages)))
+    for index, result in enumerate(results):
+        if result.finished != results[0].started + index * point["cycles"] + point["latency"]:
+            size = len(result.message.content)
+            raise Mismatch(f"a message of {size} bytes does not keep the fixed latency")
+    return counts | {"takes_shorter": True}
 
 
 def count_at_length(bench: Bench, length: int) -> Point:

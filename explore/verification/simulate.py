@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from amaranth_src import ChoiceError, Variant
+from amaranth_src import Variant
 from amaranth_src.parts.family import Primitives
 from flows import rtlil
 from flows.families import FAMILIES
@@ -79,10 +79,7 @@ def count_length(
     variant: Variant, simulator: str, runner: Runner, *, message_bytes: int
 ) -> dict[str, float]:
     """One more entry for the `lengths` of the cycle counts. A wrong digest is a `Mismatch`."""
-    if variant.traits.fixed_bytes not in (None, message_bytes):
-        raise ChoiceError(
-            f"{variant} takes {variant.traits.fixed_bytes} bytes, not {message_bytes}"
-        )
+    variant.require_length(message_bytes)
     # Only a core with a buffer runs long enough to repay an optimised build.
     brief = not variant.traits.buffer_bytes
     with on_bench(variant.single_core, simulator, runner, brief=brief) as bench:

@@ -120,10 +120,7 @@ def _checked_size(variant: Variant, file: str) -> int:
         return 0
     size = path.stat().st_size
     _check_size(file, size)
-    if variant.length not in (None, size):
-        raise ChoiceError(
-            f"{file} has {size:,} bytes, and {variant} takes exactly {variant.length}"
-        )
+    variant.require_length(size, file)
     return size
 
 

@@ -18,6 +18,7 @@ CORNERS = (
     "siphash-2-4-unrolled-w64-x1-host-bare",
     "siphash-2-4-serial-w64-x1",
     "siphash-1-2-pipeline-x1-len1-bare",
+    "halfsiphash-1-1-pipeline-x1-len13-variable",
     "halfsiphash-2-4-iterative-w32-x1",
     "sha256",
     "aes128-depth2",

@@ -106,7 +106,7 @@ def test_a_length_on_demand_is_counted_on_one_core():
     variant = Variant.parse("halfsiphash-1-2-iterative-x3-plain")
     point = count_length(variant, "amaranth", None, message_bytes=13)
     assert point == {"bytes": 13, "cycles": 4 + 2, "latency": 4 + 2 + 1}
-    with pytest.raises(ChoiceError, match="takes 8 bytes, not 13"):
+    with pytest.raises(ChoiceError, match=r"has 13 bytes, and .* takes exactly 8"):
         count_length(Variant(arch="pipeline"), "amaranth", None, message_bytes=13)
 
 
