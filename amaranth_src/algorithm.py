@@ -46,6 +46,8 @@ class Traits:
     queues_digests: bool = False
     #: Bytes of input buffer; longer messages run alone.
     buffer_bytes: int = 0
+    #: The writes of 32 bits that can wait for the engine, where a processor feeds it.
+    queue_words: int = 0
     #: Whether it is so dense in wires or cells that a placer must be told to spread it out.
     congested: bool = False
     #: Whether its adders are the device's own carry cells, where the family has them.

@@ -41,8 +41,10 @@ def describe(values: Sequence[Choice]) -> str:
 
 
 FEED_HELP = (
-    "Whole messages in turn, interleaved by id, or one in each beat: of --length or up to it"
+    "Whole messages in turn, interleaved by id, or one in each beat: of --length or up to it;"
+    " or written to registers"
 )
+FEEDS = ("packets", "lanes", "fixed", "variable", "registers")
 CORES_HELP = "Cores, each with its own stream"
 
 #: The axes of the streams and the bus, in the order of a variant's name.
@@ -56,8 +58,25 @@ COMMON_AXES = (
         "len{}",
         separates_fronts=True,
     ),
-    Axis("feed", FEED_HELP, ("packets", "lanes", "fixed", "variable"), separates_fronts=True),
+    Axis("feed", FEED_HELP, FEEDS, separates_fronts=True),
     Axis("padding", "Who pads the message", ("hardware", "host")),
     Axis("keying", "Key from a register, or on TUSER", ("register", "message"), "{}key"),
-    Axis("bus", "With or without AXI4-Lite registers", ("axi", "bare")),
+    Axis("bus", "Registers on AXI4-Lite, none, or on Wishbone", ("axi", "bare", "wishbone")),
+    Axis("clocks", "One clock, or a second for the bus", (1, 2), "clocks{}"),
 )
+#: The axes that every algorithm has, since they wrap any engine.
+BUS_AXES = ("bus", "clocks")
+
+_BY_PROCESSOR = ("feed", "registers")
+#: Choices that exclude each other, in the order of their axes, and the reason.
+CONFLICTS: tuple[tuple[tuple[str, Choice], tuple[str, Choice], str], ...] = (
+    (("arch", "interleaved"), _BY_PROCESSOR, "one message at a time would leave its lanes idle"),
+    (("arch", "pipeline"), _BY_PROCESSOR, "it takes a whole message in each cycle"),
+    (("width", 64), _BY_PROCESSOR, "the registers have 32 bits, so give --width 32"),
+    (_BY_PROCESSOR, ("padding", "host"), "the last write says where the core is to pad"),
+    (_BY_PROCESSOR, ("keying", "message"), "there is no stream to carry a key"),
+    (_BY_PROCESSOR, ("bus", "bare"), "the message is written over a bus"),
+    (("bus", "bare"), ("clocks", 2), "the second clock is the bus's"),
+)
+#: A choice, and the value that it gives an earlier axis that was left out.
+IMPLIED: dict[tuple[str, Choice], tuple[str, Choice]] = {_BY_PROCESSOR: ("width", 32)}

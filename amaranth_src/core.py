@@ -1,6 +1,6 @@
 """One core: a datapath, with the ports and the registers that it declares."""
 
-from amaranth import Cat, Module, Signal, Value
+from amaranth import Cat, Elaboratable, Module, ResetInserter, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -8,18 +8,24 @@ from .algorithm import VariantLike
 from .bus import readouts, register_map
 from .bus.key_ram import KeyRam
 from .bus.key_register import KeyRegister
+from .bus.message_feed import MessageFeed
+from .bus.port import bus_members, connect_bus
 from .bus.register_map import Register, address_bits
-from .bus.registers import Registers, axi_lite
+from .bus.registers import Registers
 from .datapath import Datapath, datapath_class
 from .parts.reset import with_own_reset
-from .ports import has_key_registers, has_registers
+from .ports import has_key_registers, has_registers, has_streams
 
 
 def registers_of(variant: VariantLike) -> list[Register]:
     """The one description of a core's registers, for its hardware, its header and its datasheet."""
     if not has_registers(variant):
         return []
-    registers = register_map.control_registers(variant) + datapath_class(variant).registers(variant)
+    registers = register_map.control_registers(variant)
+    if has_streams(variant):
+        registers += datapath_class(variant).registers(variant)
+    else:
+        registers += register_map.feed_registers(variant.traits)
     return sorted(registers, key=lambda register: register.offset)
 
 
@@ -38,20 +44,23 @@ def input_fields(variant: VariantLike) -> dict[str, str]:
 
 def core_signature(variant: VariantLike) -> wiring.Signature:
     """One core's ports, by their flat names."""
+    members = _stream_members(variant) if has_streams(variant) else {"irq": Out(1)}
+    members["error"] = Out(1)
+    if has_registers(variant):
+        members |= bus_members(variant)
+    else:
+        members |= {event: Out(1) for event in datapath_class(variant).events(variant)}
+    return wiring.Signature(members)
+
+
+def _stream_members(variant: VariantLike) -> dict[str, wiring.Member]:
     datapath = datapath_class(variant)
     beat, result = datapath.input_layout(variant), datapath.output_layout(variant)
     members = {"s_axis_tvalid": In(1)}
     members |= {port: In(beat[field].width) for port, field in input_fields(variant).items()}
     members |= {"m_axis_tready": In(1), "s_axis_tready": Out(1), "m_axis_tvalid": Out(1)}
     members |= {"m_axis_tdata": Out(result["data"].width), "m_axis_tlast": Out(1)}
-    members |= {f"m_axis_t{name}": Out(field.width) for name, field in result}
-    members["error"] = Out(1)
-    if has_registers(variant):
-        lite = axi_lite(address_bits(variant.traits))
-        members |= {f"s_axi_{name}": member for name, member in lite.members.items()}
-    else:
-        members |= {event: Out(1) for event in datapath.events(variant)}
-    return wiring.Signature(members)
+    return members | {f"m_axis_t{name}": Out(field.width) for name, field in result}
 
 
 class Core(wiring.Component):
@@ -66,11 +75,12 @@ class Core(wiring.Component):
         self._variant = variant
         super().__init__(core_signature(variant))
 
-    def elaborate(self, platform: object) -> Module:
+    def elaborate(self, platform: object) -> Elaboratable:
         m = Module()
         variant = self._variant
         hasher = datapath_class(variant)(variant)
-        self._connect_streams(m, hasher)
+        if has_streams(variant):
+            self._connect_streams(m, hasher)
         m.d.comb += self.error.eq(hasher.error)
         if not has_registers(variant):
             m.submodules.hasher = hasher
@@ -80,10 +90,6 @@ class Core(wiring.Component):
         m.submodules.registers = registers = Registers(
             registers_of(variant), address_bits=address_bits(variant.traits)
         )
-        for name, member in registers.bus.signature.members.items():
-            inner, outer = getattr(registers.bus, name), getattr(self, f"s_axi_{name}")
-            m.d.comb += inner.eq(outer) if member.flow == In else outer.eq(inner)
-
         # Either reset reaches the engine a cycle late, from one flip-flop. So does the lack of a
         # key, which thus adds no logic to the streams.
         resetting = Signal(init=1)
@@ -91,12 +97,20 @@ class Core(wiring.Component):
         m.d.sync += resetting.eq(registers.soft_reset | needs_key)
         m.submodules.hasher = with_own_reset(m, platform, hasher, resetting)
         with m.If(resetting):
-            m.d.comb += [self.s_axis_tready.eq(0), self.m_axis_tvalid.eq(0), self.error.eq(0)]
+            m.d.comb += self.error.eq(0)
         if has_key_registers(variant):
             m.d.comb += needs_key.eq(~self._add_key_store(m, registers, hasher))
         m.d.comb += registers.values.status.eq(Cat(self.error, needs_key))
-        self._add_readouts(m, registers, hasher, resetting)
-        return m
+
+        irq = None
+        if has_streams(variant):
+            with m.If(resetting):
+                m.d.comb += [self.s_axis_tready.eq(0), self.m_axis_tvalid.eq(0)]
+            self._add_readouts(m, registers, hasher, resetting)
+        else:
+            irq = self._add_feed(m, registers, hasher, resetting)
+        bus_reset = connect_bus(m, variant, self, registers, irq)
+        return m if bus_reset is None else ResetInserter(bus_reset)(m)
 
     def _connect_streams(self, m: Module, hasher: Datapath) -> None:
         beats, results = hasher.beats, hasher.output
@@ -138,3 +152,28 @@ class Core(wiring.Component):
             readouts.mirror_digest(
                 m, registers, self.m_axis_tdata, happened[register_map.DELIVERED]
             )
+
+    def _add_feed(
+        self, m: Module, registers: Registers, hasher: Datapath, resetting: Signal
+    ) -> Value:
+        """Gives the interrupt."""
+        m.submodules.feed = feed = MessageFeed(self._variant.traits)
+        for field in feed.beats.payload.shape().members:
+            m.d.comb += hasher.beats.payload[field].eq(feed.beats.payload[field])
+        wiring.connect(m, hasher.output, feed.digests)
+        wiring.connect(m, registers.write, feed.write)
+        words = range(len(feed.digest) // 32)
+        m.d.comb += [
+            hasher.beats.valid.eq(feed.beats.valid),
+            feed.beats.ready.eq(hasher.beats.ready),
+            feed.stopped.eq(resetting),
+            feed.clear.eq(registers.clear),
+            feed.failed.eq(self.error),
+            feed.digest_read.eq(registers.reading.digest0),
+            registers.hold.eq(feed.hold),
+            registers.values.status[2:].eq(Cat(feed.done, feed.busy)),
+            Cat(getattr(registers.values, f"digest{word}") for word in words).eq(feed.digest),
+        ]
+        with m.If(feed.error):
+            m.d.comb += self.error.eq(1)
+        return feed.irq

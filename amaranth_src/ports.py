@@ -15,3 +15,8 @@ def has_registers(variant: VariantLike) -> bool:
 def has_key_registers(variant: VariantLike) -> bool:
     """Whether the key is written over the bus."""
     return has_registers(variant) and bool(variant.keying == "register")
+
+
+def has_streams(variant: VariantLike) -> bool:
+    """Whether messages and digests have ports of their own, and do not go through the registers."""
+    return bool(variant.feed != "registers")

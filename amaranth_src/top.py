@@ -5,12 +5,13 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In
 
 from .algorithm import VariantLike
+from .bus.port import other_domains
 from .core import Core, core_signature
 from .ports import prefixes
 
 
 class Top(wiring.Component):
-    """Independent cores on one clock and reset. The top level adds no latency to theirs.
+    """Independent cores with shared clocks and resets. The top level adds no latency to theirs.
 
     Members
     -------
@@ -19,6 +20,8 @@ class Top(wiring.Component):
 
     def __init__(self, variant: VariantLike) -> None:
         self._variant = variant
+        #: The clock domains that it uses beside `sync`.
+        self.other_domains = other_domains(variant)
         members = core_signature(variant).members
         super().__init__(
             {prefix + name: members[name] for prefix in prefixes(variant) for name in members}

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from .algorithm import Algorithm, Model, Traits
-from .axes import Axis, Choice, ChoiceError, describe
+from .axes import BUS_AXES, CONFLICTS, IMPLIED, Axis, Choice, ChoiceError, describe
 from .catalogue import ALGORITHMS, AXES
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Variant:
             raise ChoiceError(f"no axis is called {min(unknown)}; there are {', '.join(AXES)}")
         axes: dict[str, Any] = {}
         for axis in AXES.values():
-            axes[axis.name] = _choose(axis, choices.get(axis.name), axes)
+            axes[axis.name] = _choose(axis, _asked(axis, choices, axes), axes)
         object.__setattr__(self, "axes", MappingProxyType(axes))
 
     @classmethod
@@ -72,7 +72,7 @@ class Variant:
         for axis in AXES.values():
             if allowed_values(axis, axes) and not self._has_default(axis):
                 choices.setdefault(axis.name, self.axes[axis.name])
-            axes[axis.name] = _choose(axis, choices.get(axis.name), axes)
+            axes[axis.name] = _choose(axis, _asked(axis, choices, axes), axes)
         return Variant(**choices)
 
     def _has_default(self, axis: Axis) -> bool:
@@ -164,7 +164,28 @@ def allowed_values(axis: Axis, earlier: Mapping[str, Any]) -> Sequence[Choice]:
         return axis.values
     values = ALGORITHMS[earlier["algo"]].algorithm.allowed(axis.name, earlier)
     # The bus wraps any engine, so an algorithm names its values only to narrow them.
-    return axis.values if axis.name == "bus" and not values else values
+    if axis.name in BUS_AXES and not values:
+        values = axis.values
+    excluded = _excluded(axis, earlier)
+    return [value for value in values if value not in excluded] if excluded else values
+
+
+def _excluded(axis: Axis, earlier: Mapping[str, Any]) -> dict[object, str]:
+    """The values of `axis` that an `earlier` choice rules out, each with the first reason."""
+    return {
+        value: f"--{name} {value} does not go with --{other} {chosen}: {reason}"
+        for (other, chosen), (name, value), reason in reversed(CONFLICTS)
+        if name == axis.name and earlier.get(other) == chosen
+    }
+
+
+def _asked(axis: Axis, choices: Mapping[str, object], earlier: Mapping[str, Any]) -> object:
+    """The value that `choices` give to `axis`, themselves or through what they imply."""
+    if choices.get(axis.name) is None:
+        for (later, value), (name, implied) in IMPLIED.items():
+            if name == axis.name and choices.get(later) == value:
+                return implied if implied in allowed_values(axis, earlier) else None
+    return choices.get(axis.name)
 
 
 def _is_among(value: object, values: Sequence[Choice]) -> bool:
@@ -187,6 +208,8 @@ def _refusal(
 ) -> str:
     if not _is_among(value, axis.values) or not earlier:
         return f"--{axis.name} takes {describe(axis.values)}, not {value!r}"
+    if conflict := _excluded(axis, earlier).get(value):
+        return conflict
     words = [v for name, v in earlier.items() if AXES[name].always_named and isinstance(v, str)]
     design = " ".join(reversed(words))  # as in "unrolled siphash"
     if not allowed:
@@ -199,6 +222,12 @@ def combinations(requested: Mapping[str, Sequence[Choice]]) -> Iterator[Variant 
 
     An axis that has no part in a design does not multiply it.
     """
+    for (axis, value), (other, implied) in IMPLIED.items():
+        if value in requested.get(axis, ()) and not requested.get(other):
+            if rest := [each for each in requested[axis] if each != value]:
+                yield from combinations({**requested, axis: rest})
+            yield from combinations({**requested, axis: [value], other: [implied]})
+            return
     for choices in _walk(list(AXES.values()), requested, {}):
         yield choices if isinstance(choices, ChoiceError) else Variant(**choices)
 

@@ -66,7 +66,11 @@ def check_served(variant: Variant) -> None:
     """Raises `ChoiceError` for a variant whose input a test bed cannot make."""
     variant.require_hash("a board's test bed")
     traits = variant.traits
-    if traits.counts_bytes:
+    if variant.feed == "registers":
+        lack = "its messages in registers"
+    elif variant.bus == "wishbone" or variant.clocks == 2:
+        lack = "accesses on Wishbone or on a second clock"
+    elif traits.counts_bytes:
         lack = "a byte count with each block"
     elif traits.beat_is_message and traits.has_keep:
         lack = "a message of any length in one beat"

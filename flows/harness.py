@@ -14,6 +14,7 @@ class TimingHarness(wiring.Component):
 
     Inputs come from one shift register. Outputs are registered and then XORed into a second, so
     that synthesis can remove none of them and every path through the design ends at a flip-flop.
+    One clock drives all of the design's, so that the Fmax holds for each and for what crosses.
     """
 
     def __init__(self, ports: Ports) -> None:
@@ -23,6 +24,7 @@ class TimingHarness(wiring.Component):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         connections = {"i_clk": ClockSignal()}
+        connections |= {f"i_{domain}_clk": ClockSignal() for domain in self._ports.other_domains}
         # Ports are chained in order, which keeps the registers of each core together.
         stimulus, tail = _spaced(m, self.serial_in), Const(0)
         for direction, widths in (("i", self._ports.inputs), ("o", self._ports.outputs)):

@@ -9,17 +9,22 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Ports:
-    """Widths by name. They include the reset `rst`, but not the clock `clk`."""
+    """Widths by name. They include the reset `rst`, but not the clock `clk`.
+
+    Each of `other_domains`, such as `bus`, adds a reset `bus_rst` and a clock `bus_clk` likewise.
+    """
 
     inputs: dict[str, int]
     outputs: dict[str, int]
+    other_domains: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, component: Any) -> Ports:
         """The ports of an Amaranth component whose signature is flat."""
         from amaranth.lib.wiring import In
 
-        ports = cls({"rst": 1}, {})
+        domains = getattr(component, "other_domains", ())
+        ports = cls({"rst": 1} | {f"{domain}_rst": 1 for domain in domains}, {}, domains)
         for name, member in component.signature.members.items():
             (ports.inputs if member.flow == In else ports.outputs)[name] = member.shape
         return ports

@@ -12,7 +12,7 @@ ALLOWED: dict[str, Sequence[Choice]] = {
     "feed": ("fixed",),
     "depth": (1, 2),
     "keying": ("register",),
-    "bus": ("axi",),
+    "bus": ("axi", "wishbone"),
 }
 
 

@@ -46,6 +46,7 @@ class Registers(wiring.Component):
     -------
     bus : Out(axi_lite(address_bits)). Unused addresses read as zero.
     write : Out(write_port(address_bits)). Every write, for the parts that hold what is written.
+    hold : In(1). Keeps a write from beginning.
     soft_reset, clear : Out(1). The soft reset bit, and a pulse whenever 1 is written to it.
     values : In, 32 bits for each other register that can be read, by its `member`.
     reading : Out, 1 bit for each of those. High in the cycle in which a read takes the value.
@@ -63,6 +64,7 @@ class Registers(wiring.Component):
             {
                 "bus": Out(axi_lite(address_bits)),
                 "write": Out(write_port(address_bits)),
+                "hold": In(1),
                 "soft_reset": Out(1),
                 "clear": Out(1),
                 "values": In(wiring.Signature({name: Out(32) for name in names})),
@@ -78,9 +80,8 @@ class Registers(wiring.Component):
 
     def _writes(self, m: Module) -> None:
         bus = self.bus
-        request = _handshake(
-            m, "write", bus.awvalid & bus.wvalid, bus.awready, bus.bvalid, bus.bready
-        )
+        offered = bus.awvalid & bus.wvalid & ~self.hold
+        request = _handshake(m, "write", offered, bus.awready, bus.bvalid, bus.bready)
         m.d.comb += [
             bus.wready.eq(bus.awready),
             self.write.address.eq(bus.awaddr),

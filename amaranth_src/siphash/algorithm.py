@@ -75,11 +75,17 @@ class SipHashAlgorithm:
             uses_carry_cells=variant.adder == "tuned",
             fixed_bytes=variant.length if variant.feed == "fixed" else None,
             beat_is_message=variant.length is not None,
+            queue_words=self._queue_words(variant) if variant.feed == "registers" else 0,
             lanes=lanes,
             source_interleaves=variant.feed == "lanes",
             queues_digests=lanes > 1 or variant.final == "pipelined",
             buffer_bytes=buffer_words * word_bytes,
         )
+
+    def _queue_words(self, variant: VariantLike) -> int:
+        """The bus brings a byte a cycle. An engine that is no faster gets room for a frame."""
+        keeps_up = variant.c * (variant.depth or 1) < self.word_bits // 8
+        return 16 if keeps_up else 512
 
     def _rough_cells(self, variant: VariantLike) -> int:
         words = variant.length // (self.word_bits // 8) + 1 if variant.length else 1

@@ -15,7 +15,7 @@ class Architecture:
 
     engine: str
     final: tuple[str, ...] = ("shared", "pipelined")
-    feed: tuple[str, ...] = ("packets",)
+    feed: tuple[str, ...] = ("packets", "registers")
     depth: tuple[int, ...] = ()
     adder: tuple[str, ...] = ("tuned", "plain")
     padding: tuple[str, ...] = ("hardware", "host")

@@ -23,6 +23,9 @@ UNSERVED = {
     ("arch", "pipeline"): "a DMA sends a stream of bytes, not a message in each beat",
     ("feed", "lanes"): "a DMA sends whole messages and no lane ids",
     ("bus", "bare"): "the processor reaches the key and the digest through AXI4-Lite",
+    ("bus", "wishbone"): "the processor's ports are AXI",
+    ("clocks", 2): "the system has a clock converter of its own",
+    ("feed", "registers"): "its DMAs need the streams",
     ("keying", "message"): "a DMA sends no key beside a message",
 }
 

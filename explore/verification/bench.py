@@ -46,10 +46,20 @@ class Bench:
 
     def reset(self) -> None:
         """One cycle of reset, with every other input low."""
-        self.inputs = 1 << self.fields["rst"][0]
+        domains = self.simulator.ports.other_domains
+        self.inputs = sum(1 << self.fields[n][0] for n in ("rst", *(f"{d}_rst" for d in domains)))
         self.tick()
         self.inputs = 0
         self.transferred()
+
+    def complete(self, agent: Agent) -> Any:
+        """Clock until one agent is done, and give what it returns."""
+        try:
+            while True:
+                next(agent)
+                self.tick()
+        except StopIteration as end:
+            return end.value
 
     def run(self, agents: Iterable[Agent], background: Iterable[Agent] = ()) -> None:
         """Clock until the `agents` are done. In each cycle they act in order."""

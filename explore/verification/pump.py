@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from amaranth_src.ports import has_key_registers
+from amaranth_src.ports import has_key_registers, has_streams
 
-from . import lite
+from . import lite, processor
 from .beats import Beat, Message
 from .bench import Agent, Bench, Mismatch
 
@@ -34,6 +34,22 @@ def start(bench: Bench, key: bytes) -> None:
 
 def pump(bench: Bench, beats: Iterable[Beat]) -> Iterator[Result]:
     """Send the beats to the first core, and give each digest as it leaves."""
+    return (_stream if has_streams(bench.variant) else _write)(bench, beats)
+
+
+def _write(bench: Bench, beats: Iterable[Beat]) -> Iterator[Result]:
+    """As a processor would that wastes no cycle of the bus, and reads each digest in its turn."""
+    pins, started = bench.cores[0], 0
+    for beat in beats:
+        if beat.first:
+            started = bench.cycle
+        bench.complete(processor.write_beat(pins, beat))
+        if beat.last:
+            digest = bench.complete(processor.await_digest(pins))
+            yield Result(beat.message, digest, started, bench.cycle)
+
+
+def _stream(bench: Bench, beats: Iterable[Beat]) -> Iterator[Result]:
     pins = bench.cores[0]
     ready, valid = pins.bit("s_axis_tready"), pins.bit("m_axis_tvalid")
     digest_bytes = bench.variant.traits.digest_bits // 8

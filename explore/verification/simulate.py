@@ -7,6 +7,7 @@ from typing import Any
 
 from amaranth_src import Variant
 from amaranth_src.parts.family import Primitives
+from amaranth_src.ports import has_streams
 from flows import rtlil
 from flows.families import FAMILIES
 from flows.progress import step
@@ -18,6 +19,7 @@ from flows.simulation.packed import Packed
 from .bench import Bench, Mismatch
 from .checks import Checks
 from .cycle_counts import count_at_length, count_cycles
+from .processor_checks import ProcessorChecks
 
 
 @contextmanager
@@ -67,7 +69,7 @@ def verify(
     with on_bench(variant, simulator, runner, carry=carry, waves=waves, brief=True) as bench:
         try:
             with step("running the checks"):
-                checks = Checks(bench).run()
+                checks = (Checks if has_streams(variant) else ProcessorChecks)(bench).run()
             with step("counting cycles"):
                 report |= {"checks": checks, "cycles": count_cycles(bench)}
         except Mismatch as error:

@@ -63,10 +63,9 @@ def _storage(fragment: Fragment) -> Iterator[Value]:
     for origin in fragment.origins or ():
         if isinstance(origin, Memory) and origin.write_ports:
             yield from (Value.cast(origin.data[address]) for address in range(origin.depth))
-    clocked, wires = (
-        {id(signal): signal for signal in _targets(fragment.statements.get(domain, []))}
-        for domain in ("sync", "comb")
-    )
+    targets = {domain: list(_targets(each)) for domain, each in fragment.statements.items()}
+    wires = {id(signal) for signal in targets.pop("comb", [])}
+    clocked = {id(signal): signal for signals in targets.values() for signal in signals}
     # The simulator refuses to set a signal of which any bit is a wire.
     yield from (signal for identity, signal in clocked.items() if identity not in wires)
     for child, *_ in fragment.subfragments:

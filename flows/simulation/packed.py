@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth import Cat, ClockDomain, ClockSignal, Module, ResetSignal
+from amaranth import Cat, ClockDomain, Module
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -10,7 +10,7 @@ from ..ports import Ports
 
 
 class Packed(wiring.Component):
-    """`inputs` and `outputs` are laid out as `Ports.offsets` says."""
+    """`inputs` and `outputs` are laid out as `Ports.offsets` says. `clock` drives every domain."""
 
     def __init__(self, design: Any) -> None:
         self._design = design
@@ -25,11 +25,14 @@ class Packed(wiring.Component):
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        m.domains.sync = ClockDomain()
         m.submodules.design = design = self._design
-        inputs = [ResetSignal() if n == "rst" else getattr(design, n) for n in self.ports.inputs]
+        resets = {}
+        for name in ("sync", *self.ports.other_domains):
+            m.domains += (domain := ClockDomain(name))
+            m.d.comb += domain.clk.eq(self.clock)
+            resets[domain.rst.name] = domain.rst
+        inputs = [resets[n] if n in resets else getattr(design, n) for n in self.ports.inputs]
         m.d.comb += [
-            ClockSignal().eq(self.clock),
             Cat(inputs).eq(self.inputs),
             self.outputs.eq(Cat(getattr(design, name) for name in self.ports.outputs)),
         ]
