@@ -77,7 +77,7 @@ def test_the_headline_sweep_has_36_distinct_cores():
 
 
 def test_senseless_combinations_are_counted_with_their_reason():
-    designs, skipped = Space(feed="lanes", cores="1..3", bus="all").designs()
+    designs, skipped = Space(feed="lanes", cores="1..3", bus="axi,bare").designs()
     assert {design.variant.arch for design in designs} == {"interleaved"}
     assert skipped["unrolled siphash takes --feed packets here, not lanes"] == 6
     assert (len(designs), skipped.total()) == (6, 24)
