@@ -18,6 +18,8 @@ from ..space import Space
 from ..space.axes import AXES, choices
 from ..workspace import Workspace
 
+LIST_OPTIONS = (*AXES, "-P", "parameter", "with")
+
 WorkspaceOption = Annotated[
     Path | None,
     typer.Option(
@@ -41,6 +43,7 @@ ClockOption = Annotated[
     float | None,
     typer.Option(metavar="MHZ", help="Take the rates at this clock; designs that miss it are out."),
 ]
+ParetoOption = Annotated[bool, typer.Option("--pareto", help="Only the Pareto fronts.")]
 SeedsOption = Annotated[int, typer.Option(min=1, max=MAX_SEEDS, help="Route seeds 1 to N.")]
 TrialsOption = Annotated[
     int,
@@ -98,7 +101,7 @@ def rejoin_lists(arguments: list[str]) -> list[str]:
     """Undo the shell's splitting of an unquoted list, as in `--cores 1..4, 8`."""
     joined: list[str] = []
     for argument in arguments:
-        in_list = len(joined) > 1 and joined[-2].removeprefix("--") in (*AXES, "-P", "parameter")
+        in_list = len(joined) > 1 and joined[-2].removeprefix("--") in LIST_OPTIONS
         if in_list and joined[-1].endswith(",") and not argument.startswith("-"):
             joined[-1] += argument
         else:

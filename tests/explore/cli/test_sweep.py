@@ -137,7 +137,7 @@ def test_help_loads_no_heavy_library(explore):
     imports = explore("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"amaranth", "plotly", "jinja2", "rich.console"}
+    assert not loaded & {"amaranth", "matplotlib", "plotly", "jinja2", "rich.console"}
 
 
 def test_doctor_names_what_is_missing(explore):
