@@ -69,7 +69,7 @@ def invent_runs(store: Store, point: Point, *, seeds: int = 3) -> Point:
     luts = random.randrange(700, 4000) * point.axes["cores"]
     mhz, cycles = random.uniform(60, 220), random.uniform(0.125, 0.6)
     runs: dict[str, dict[str, Any]] = {
-        "verification": {"details": {"cycles": _cycle_counts(cycles)}, "cycles_per_byte": cycles},
+        "verification": {"details": _verification(cycles), "cycles_per_byte": cycles},
         "synthesis": {"luts": luts, "ffs": luts // 2, "brams": random.choice((0, 4))},
     }
     for kind, fields in runs.items():
@@ -88,7 +88,12 @@ def invent_mappings(
     smallest = {"ge": int(0.9 * ge), "delay_ps": 1.2 * delay}
     last = {"ge": ge, "delay_ps": delay, "period_ps": delay, "met": True, "last": True}
     for run in (
-        Run(key=f"v {name}", kind="verification", details={"cycles": _cycle_counts(cycles)}),
+        Run(
+            key=f"v {name}",
+            kind="verification",
+            details=_verification(cycles),
+            cycles_per_byte=cycles,
+        ),
         Run(key=f"s {name}", kind="synthesis", ffs=ge // 20, brams=0, details=smallest),
         Run(key=f"m {name}", kind="mapping", series=name, seed=1, fmax_mhz=mhz, details=last),
     ):
@@ -97,16 +102,20 @@ def invent_mappings(
     store.link(replace(point, verification=f"v {name}", synthesis=f"s {name}", series=name))
 
 
-def _cycle_counts(cycles: float) -> dict[str, Any]:
-    return {
+def _verification(cycles: float) -> dict[str, Any]:
+    counts = {
         "cycles_per_byte": cycles,
         "cycles_per_byte_single": 2 * cycles,
         "cycles_per_byte_mixed": 1.1 * cycles,
+        "cycles_per_byte_beyond": cycles,
+        "least_padding": 1,
+        "block_bytes": 8,
         "lengths": [
             {"bytes": size, "cycles": 6 + size * cycles, "latency": round(12 + 2 * size * cycles)}
             for size in (0, 8, 16, 32, 64, 128, 256, 512, 1024, 1500)
         ],
     }
+    return {"cycles": counts, "form": "made up", "simulator": "made up"}
 
 
 def _current_point(design: Design) -> Point:

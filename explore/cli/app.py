@@ -7,6 +7,7 @@ import pkgutil
 import sqlite3
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -29,6 +30,26 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # its tracebacks would show variables, and so keys
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"explore {version('siphash-explorer')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Print the version and exit."),
+    ] = False,
+) -> None:
+    pass
+
+
 # Each module of `commands` lists its own, so that a new command is one new file.
 for module in pkgutil.iter_modules(commands.__path__):
     for name, command in import_module(f"{commands.__name__}.{module.name}").COMMANDS.items():

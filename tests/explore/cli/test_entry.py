@@ -4,6 +4,8 @@ import errno
 import os
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -59,6 +61,8 @@ def test_letters_that_the_terminal_lacks_are_escaped(explore):
         "list --liberty ~nosuchuser/cells.lib",
         "export siphash-2-4 --rtl -o ~nosuchuser/rtl",
         "dashboard -o ~nosuchuser/page.html",
+        "plot -o ~nosuchuser/figure.pdf",
+        "reproduce ~nosuchuser/results.sqlite",
         "verify siphash-2-4 --waves ~nosuchuser/waves.vcd",
         "hash siphash-2-4 --key-file ~nosuchuser/key -",
         "measure ~nosuchuser/core.v --top core --clock clk --name core",
@@ -78,3 +82,9 @@ def test_the_remedy_for_a_full_disk_names_the_workspace(monkeypatch, capsys):
     monkeypatch.setattr(Workspace, "clean", fill_up)
     assert run(["clean", "--workspace", "my work"]) == 1
     assert "as with explore clean --workspace 'my work', and" in capsys.readouterr().err
+
+
+def test_the_version_is_that_of_the_project(capsys):
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
+    assert run(["--version"]) == 0
+    assert capsys.readouterr().out == f"explore {project['version']}\n"
