@@ -10,7 +10,10 @@ from .store import Store
 #: Rows that agree in all of these are the same row.
 IDENTITY = ("label", "algorithm", "device", "citation")
 TEXTS = (*IDENTITY, "flow", "area_unit", "notes")
-FIGURES = ("area", "ffs", "brams", "fmax_mhz", "cycles_per_byte", "gbps")
+FIGURES = (
+    *("area", "ffs", "brams", "fmax_mhz", "cycles_per_byte", "gbps"),
+    *("power_w", "dynamic_power_w"),
+)
 
 RATE = Derived(
     "gbps",

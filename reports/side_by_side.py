@@ -1,6 +1,7 @@
 """Designs side by side: their figures, their area by block and their critical paths."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from db import FIELDS, Row
@@ -8,6 +9,7 @@ from db.fields import FIGURES
 
 from .breakdown import ALL, ATTRIBUTION, BY_BLOCK, Blocks, CriticalPath, path_text, total
 from .summary import basis, figure, fmax_range
+from .table import Grid, Table
 from .terminal import fitted, prose
 
 
@@ -22,27 +24,58 @@ class Column(NamedTuple):
 
 
 def side_by_side(columns: Sequence[Column]) -> str:
-    """Names are too long for headings, so each design gets a letter."""
-    lettered = {_letter(index): column for index, column in enumerate(columns)}
-    rows = [column.row for column in columns]
-    headings = [letter + " (stale)" * column.row.stale for letter, column in lettered.items()]
+    lettered = _lettered(columns)
+    blocks = [fitted(grid.header, grid.lines) for grid in _blocks(lettered)]
+    header, lines, left = _figure_grid(lettered)
     parts = [
-        "".join(_legend(letter, column.row) for letter, column in lettered.items()),
-        fitted(["figure", "unit", *headings], list(_figures(rows)), left=2),
-        *_blocks(lettered),
+        "".join(prose(_legend(c.row), f"{letter}  ") + "\n" for letter, c in lettered.items()),
+        fitted(header, lines, left=left),
+        *blocks,
+        *[prose(ATTRIBUTION) + "\n"] * bool(blocks),
         *(path_text(c.path, f"Critical path of {x}") for x, c in lettered.items() if c.path),
     ]
-    gaps = [f"{letter}: {why}." for letter, c in lettered.items() if (why := _missing(c))]
+    gaps = _gaps(lettered)
     return "\n".join(parts + ["".join(prose(gap) + "\n" for gap in gaps)] * bool(gaps))
+
+
+def side_by_side_table(columns: Sequence[Column]) -> Table:
+    """The same for a document: the figures, with the blocks and the paths as annexes."""
+    lettered = _lettered(columns)
+    annexes = [
+        grid.as_table(f"blocks-{index}", grid.header[0], [ATTRIBUTION] * (index == 1))
+        for index, grid in enumerate(_blocks(lettered), 1)
+    ]
+    if paths := {letter: c.path for letter, c in lettered.items() if c.path}:
+        header = ["design", "from", "to", "seed", "logic ns", "routing ns", "period ns"]
+        lines = [
+            [letter, path.start, path.end, str(path.seed)]
+            + [f"{ns:.2f}" for ns in (path.logic_ns, path.routing_ns, path.period_ns)]
+            for letter, path in paths.items()
+        ]
+        annexes.append(Grid(header, lines, left=3).as_table("paths", "Critical paths"))
+    notes = [f"{letter}: {_legend(c.row)}." for letter, c in lettered.items()] + _gaps(lettered)
+    table = _figure_grid(lettered).as_table("comparison", "Designs side by side", notes)
+    return replace(table, annexes=annexes)
+
+
+def _lettered(columns: Sequence[Column]) -> dict[str, Column]:
+    """Names are too long for headings, so each design gets a letter."""
+    return {_letter(index): column for index, column in enumerate(columns)}
 
 
 def _letter(index: int) -> str:
     return (_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
-def _legend(letter: str, row: Row) -> str:
+def _legend(row: Row) -> str:
     text = f"{row.variant} on {row['target']}, {row['flow']} flow: {basis(row)}"
-    return prose(text + (f"; {row.reason}" if row.reason else ""), f"{letter}  ") + "\n"
+    return text + (f"; {row.reason}" if row.reason else "")
+
+
+def _figure_grid(lettered: dict[str, Column]) -> Grid:
+    headings = [letter + " (stale)" * column.row.stale for letter, column in lettered.items()]
+    lines = list(_figures([column.row for column in lettered.values()]))
+    return Grid(["figure", "unit", *headings], lines, left=2)
 
 
 def _figures(rows: Sequence[Row]) -> Iterator[list[str]]:
@@ -56,7 +89,7 @@ def _figures(rows: Sequence[Row]) -> Iterator[list[str]]:
                 yield ["Clock range", field.unit, *map(fmax_range, rows)]
 
 
-def _blocks(lettered: dict[str, Column]) -> Iterator[str]:
+def _blocks(lettered: dict[str, Column]) -> Iterator[Grid]:
     known = {letter: column.blocks for letter, column in lettered.items() if column.blocks}
     for field in BY_BLOCK:
         names = {name for blocks in known.values() for name in blocks if blocks[name][field]}
@@ -66,9 +99,11 @@ def _blocks(lettered: dict[str, Column]) -> Iterator[str]:
         ]
         if lines:
             totals = [ALL, *(f"{total(blocks, field):,}" for blocks in known.values())]
-            yield fitted([f"{FIELDS[field].unit} by block", *known], [*lines, totals])
-    if known:
-        yield prose(ATTRIBUTION) + "\n"
+            yield Grid([f"{FIELDS[field].unit} by block", *known], [*lines, totals])
+
+
+def _gaps(lettered: dict[str, Column]) -> list[str]:
+    return [f"{letter}: {why}." for letter, c in lettered.items() if (why := _missing(c))]
 
 
 def _missing(column: Column) -> str | None:

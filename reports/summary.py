@@ -5,12 +5,29 @@ from collections.abc import Iterable
 from db import FIELDS, Row
 from db.fields import Field, Scaling
 
+from .table import Grid, Table
 from .terminal import fitted
 
 
 def summary(rows: Iterable[Row], *, traffic: bool = False) -> str:
     """A table of rows. `traffic` adds the figures for messages of one length."""
-    rows = list(rows)
+    header, lines, left = _grid(list(rows), traffic)
+    return fitted(header, lines, left=left)
+
+
+def summary_table(rows: list[Row], *, traffic: bool = False) -> Table:
+    """The same for a document, whose reader needs its headings and marks explained."""
+    notes = [
+        "single is the Gb/s on one long message alone. range is that of the clock: over the"
+        " seeds, or an estimate's interval.",
+        *[f"The rates are for messages of {rows[0].message_bytes} bytes."] * traffic,
+    ]
+    if clock := rows[0].clock_mhz:
+        notes.append(f"The rates are at {clock:g} MHz, which each of these designs reaches.")
+    return _grid(rows, traffic).as_table("results", "Area, clock and throughput", notes)
+
+
+def _grid(rows: list[Row], traffic: bool) -> Grid:
     names = {"variant": [row.variant for row in rows]}
     for axis in ("target", "flow"):
         if len(set(values := [row.axes[axis] for row in rows])) > 1:
@@ -25,7 +42,7 @@ def summary(rows: Iterable[Row], *, traffic: bool = False) -> str:
         if name == "fmax_mhz":
             figures["range"] = [fmax_range(row) for row in rows]
     columns = names | figures
-    return fitted(list(columns), list(zip(*columns.values(), strict=True)), left=len(names))
+    return Grid(list(columns), list(zip(*columns.values(), strict=True)), left=len(names))
 
 
 def _is_shown(field: Field, rows: list[Row], traffic: bool) -> bool:

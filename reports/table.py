@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from db.published import Cells, Paper
 
@@ -52,6 +53,10 @@ class Table:
     paper: Paper | None = None
     #: Where in the paper the table is.
     place: str = ""
+    #: Whether each row is a design, so that other designs can join it.
+    lists_designs: bool = True
+    #: Further tables, which Markdown and LaTeX print below this one.
+    annexes: Sequence["Table"] = ()
 
     @property
     def source(self) -> str:
@@ -90,6 +95,23 @@ class Table:
         marks = " ".join(f"({self.footnotes[text]})" for text in row_notes(row))
         basis = ", ".join(filter(None, (row.get("basis"), row.get("stale") and "stale")))
         return {**row, "marks": marks, "basis": basis}
+
+
+class Grid(NamedTuple):
+    """Cells that are text already. The first `left` columns hold names, and the rest figures."""
+
+    header: Sequence[str]
+    lines: Sequence[Sequence[str]]
+    left: int = 1
+
+    def as_table(self, name: str, title: str, notes: Sequence[str] = ()) -> Table:
+        columns = [
+            Column(str(index), heading, None if index < self.left else "")
+            for index, heading in enumerate(self.header)
+        ]
+        keys = [column.key for column in columns]
+        rows = [dict(zip(keys, line, strict=True)) for line in self.lines]
+        return Table(name=name, title=title, columns=columns, rows=rows, notes=notes)
 
 
 def row_notes(row: Cells) -> list[str]:

@@ -1,6 +1,6 @@
 """The papers' tables, with this toolkit's figures beside the published ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from amaranth_src import ChoiceError
@@ -11,6 +11,7 @@ from ..workspace import Workspace
 from .candidates import InCells
 from .catalogue import RECIPES
 from .counterparts import Reader
+from .joining import joined
 from .points import published_points
 
 __all__ = ["all_tables", "build_table", "index", "published_points"]
@@ -20,12 +21,21 @@ Command = Callable[..., str]
 
 
 def build_table(
-    store: Store, name: str, library: str | None = None, command: Command | None = None
+    store: Store,
+    name: str,
+    library: str | None = None,
+    command: Command | None = None,
+    *,
+    joined_with: Iterable[str] = (),
 ) -> Table:
-    """One table, from what is stored. `library` is the target that takes the place of `osu018`."""
+    """One table, from what is stored. `library` is the target that takes the place of `osu018`.
+
+    `joined_with` names the user's rows to add below it: `own`, `imported` or both.
+    """
     if name.strip().lower() not in RECIPES:
         raise ChoiceError(f"no table is called {name!r}; there are {', '.join(RECIPES)}")
-    return _build(name.strip().lower(), Reader(store, command or Workspace().command), library)
+    reader = Reader(store, command or Workspace().command)
+    return joined(_build(name.strip().lower(), reader, library), joined_with, reader)
 
 
 def all_tables(

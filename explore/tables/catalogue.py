@@ -11,10 +11,10 @@ from .comparison import Comparison
 from .counterparts import Reader
 from .szefer import NO_SLICES, SZEFER_TABLES
 from .user_rows import imported_table, own_cores_table
+from .welte_registers import NAME as REGISTERS
+from .welte_registers import WELTE_DESIGN, WithRegisters, registers_table
 from .welte_system import PLOTS, SystemThroughput
 
-#: Welte's architecture, as this toolkit generates it.
-WELTE_DESIGN = "{algorithm}-unrolled-w64-x{cores}-plain-host"
 INTERLEAVED = "{algorithm}-interleaved-w64-x1"
 ITERATIVE = "{algorithm}-iterative-w64-x1"
 
@@ -30,13 +30,16 @@ def _siphash_designs(row: Cells) -> tuple[str, ...]:
 
 
 COMPARISONS = (
-    Comparison(
+    WithRegisters(
         published=PUBLISHED["welte-2"],
         figures=("fmax_mhz", "luts", "luts_percent", "ffs", "ffs_percent", "brams"),
         variants=welte_design,
         ratios=("fmax_mhz", "luts", "ffs"),
         unfair=DMA_LIMITED,
-        notes=("Ours is the paper's architecture, with its bus wrapper.",),
+        notes=(
+            "Ours is the paper's architecture, with its bus wrapper. The table"
+            f" {REGISTERS} accounts for the difference in flip-flops.",
+        ),
     ),
     SystemThroughput(
         published=PUBLISHED["welte-3"],
@@ -74,6 +77,7 @@ COMPARISONS = (
 )
 RECIPES: dict[str, Callable[[Reader], Table]] = {
     **{comparison.published.name: comparison for comparison in COMPARISONS},
+    REGISTERS: registers_table,
     **{plot.name: plot for plot in PLOTS},
     "imported": imported_table,
     "own": own_cores_table,

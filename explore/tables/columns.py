@@ -7,6 +7,7 @@ from reports.table import Column
 
 #: Their unit alone would not tell these fields from `gbps`.
 OTHER_RATES = ("gbps_single", "gbps_mixed")
+POWERS = ("power_w", "dynamic_power_w")
 SPEEDUP_KILOBYTES = (10, 100, 500, 1000, 5000)
 
 COLUMNS = {
@@ -14,6 +15,7 @@ COLUMNS = {
     for column in (
         *(Column(n, f.unit or f.label, f.format or None) for n, f in FIELDS.items()),
         *(Column(n, f"{FIELDS[n].label} Gb/s", FIELDS[n].format) for n in OTHER_RATES),
+        *(Column(n, f"{FIELDS[n].label} W", FIELDS[n].format) for n in POWERS),
         Column("label", "Design"),
         Column("algorithm", "Algorithm"),
         Column("citation", "Citation"),

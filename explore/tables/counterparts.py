@@ -1,7 +1,6 @@
 """Our side of a table: a design's stored figures in the papers' units, or why there are none."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from amaranth_src import ChoiceError, Variant
@@ -14,17 +13,11 @@ from ..design import Design
 from ..measure.catalogue import flow_for, supports
 from ..results.estimates.estimator import UNCALIBRATED
 from ..results.rows import Results
+from .method import method
 
 #: The figures that are scaled, and not counted, in a row whose basis is `estimated`.
 SCALED = (*(n for n in FIELDS if FIELDS[n].scaling is not Scaling.SAME), "mbps", "mbytes_per_s")
 STALE = "Stale: the design, the tools or the way of counting changed after this was measured."
-#: How area and clock are measured, by a flow's unit of area.
-METHODS = {
-    "luts": "Our area is of the design alone, with carry cells and LUT RAM counted as LUTs. Our"
-    " clock is after routing, with every port registered.",
-    "ge": "Our area is of the design alone, in the library's NAND2 gates. Our clock is from timing"
-    " analysis before layout, with no wires, an ideal clock and every port registered.",
-}
 
 
 class Counterpart(NamedTuple):
@@ -91,48 +84,28 @@ class Reader:
             remarks.append(f"{why}, so there is no clock and no rate.")
         if row.reason == UNCALIBRATED:
             remarks.append("One core times the cores, with no calibration on this device.")
-        return row.as_dict() | _in_published_units(row, design) | cells | {"point": design.point}
+        cells["point"] = design.point
+        return in_published_units(row) | _by_block(row, design.variant) | cells
 
-    def method(self, lines: list[Cells]) -> str:
+    def method(self, lines: Sequence[Cells]) -> str:
         """The tools, devices and seeds behind those of a table's rows that have figures."""
-        shown = [cells["point"] for cells in lines if "point" in cells]
-        rows, sources = self.results.rows(shown), defaultdict(list)
-        for point in filter(None, map(self.results.source_of, shown)):
-            sources[point.target, point.flow].append(point)
-        sentences = []
-        for (target, _), points in sources.items():
-            runs = (run for point in points for run in self.results.runs(point))
-            tools = ", ".join(sorted({tool for run in runs for tool in run.tools.values()}))
-            part = DEVICES[target].part
-            clocks = _clocks(self.results.rows(points))
-            sentences.append(f"{target}{f' is {part}' * (part != target)}, with {tools}; {clocks}.")
-        sentences += dict.fromkeys(METHODS[row.area_field] for row in rows)
-        if rows:
-            sentences.append("Our cycles are counted in simulation.")
-        if any(row.basis == "estimated" for row in rows):
-            sentences.append("A figure marked ~ is scaled from the single core.")
-        return " ".join(sentences)
+        return method(self.results, [cells["point"] for cells in lines if "point" in cells])
 
 
-def _clocks(rows: list[Row]) -> str:
-    if any(row.trials for row in rows):
-        return "the fastest clock that met timing in a search, and the area at that clock"
-    seeds = [row.seeds for row in rows if row.seeds]
-    least, most = min(seeds, default=0), max(seeds, default=0)
-    if most <= 1:
-        return "one placement seed" if most else "not routed"
-    return f"the median of {'' if least == most else f'{least} to '}{most} placement seeds"
-
-
-def _in_published_units(row: Row, design: Design) -> Cells:
-    variant, device = design.variant, DEVICES[design.target]
-    block = variant.traits.block_bytes
-    cells: Cells = {"block_bits": 8 * block, "bus_bits": 8 * variant.beat_bytes}
+def in_published_units(row: Row) -> Cells:
+    """A row's fields, and the same figures as the papers give them."""
+    cells, device = row.as_dict(), DEVICES[row["target"]]
     if row.luts and row.ffs:
         cells["luts_percent"] = 100 * row.luts / device.luts
         cells["ffs_percent"] = 100 * row.ffs / device.ffs
-    if row.cycles_per_byte:
-        cells["cycles_per_block"] = row.cycles_per_byte * block
     if row.gbps:
         cells |= {"mbps": 1000 * row.gbps, "mbytes_per_s": 125 * row.gbps}
+    return cells
+
+
+def _by_block(row: Row, variant: Variant) -> Cells:
+    block = variant.traits.block_bytes
+    cells: Cells = {"block_bits": 8 * block, "bus_bits": 8 * variant.beat_bytes}
+    if row.cycles_per_byte:
+        cells["cycles_per_block"] = row.cycles_per_byte * block
     return cells

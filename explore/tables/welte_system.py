@@ -112,6 +112,7 @@ class ModelledPlot:
             notes=(MODEL, self.note),
             paper=welte.PAPER,
             place=self.place,
+            lists_designs=False,
         )
 
 

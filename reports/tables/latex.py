@@ -1,6 +1,7 @@
 """A table as a whole LaTeX document, whose `table` and BibTeX entry can be pasted into a paper."""
 
 import re
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -12,7 +13,7 @@ from .latex_text import escape
 #: What fits on a page.
 ROWS_PER_FLOAT, NOTE_CHARACTERS_PER_FLOAT = 40, 3000
 #: A column with longer text is wrapped.
-LINE_CHARACTERS = 45
+LINE_CHARACTERS = 64
 
 
 def as_latex(table: Table) -> str:
@@ -27,10 +28,26 @@ def as_latex(table: Table) -> str:
         undefined=StrictUndefined,
     )
     environment.filters |= {"tex": escape, "heading": _heading}
-    lines = table.lines
     return environment.get_template("table.tex.jinja").render(
-        table=table,
+        layouts=[_layout(each) for each in (table, *table.annexes)],
+        paper=table.paper,
         bibtex=table.paper and bibtex(table.paper),
+    )
+
+
+class Layout(NamedTuple):
+    table: Table
+    alignment: str
+    #: The lines of each page.
+    floats: list[list[list[str]]]
+    #: Whether the notes fit below the last of them.
+    notes_fit: bool
+
+
+def _layout(table: Table) -> Layout:
+    lines = table.lines
+    return Layout(
+        table,
         alignment="".join(
             _alignment(column, [line[index] for line in lines])
             for index, column in enumerate(table.shown_columns)

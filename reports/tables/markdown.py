@@ -34,4 +34,5 @@ def as_markdown(table: Table) -> str:
         + "".join(f"| {line} |\n" for line in grid)
         + "\n"
         + "".join(f"- {escape(note)}\n" for note in notes)
+        + "".join(f"\n{as_markdown(annex)}" for annex in table.annexes)
     )

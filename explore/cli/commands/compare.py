@@ -6,7 +6,7 @@ import typer
 
 from db import Row
 from reports.formats import as_json
-from reports.side_by_side import Column, side_by_side
+from reports.side_by_side import Column, side_by_side, side_by_side_table
 
 from ...own_cores.stored import points_called
 from ...results.breakdown import breakdown
@@ -14,6 +14,7 @@ from ...results.rows import Results
 from ...space import Space
 from ...space.names import variant_named
 from ...workspace import Workspace
+from ..documents import as_document
 from ..options import WorkspaceOption, as_options, note
 
 
@@ -31,7 +32,7 @@ def compare(
         typer.Option("--flow", metavar="LIST", help="Only the rows of these flows."),
     ] = None,
     output_format: Annotated[
-        Literal["table", "json"], typer.Option("--format", case_sensitive=False)
+        Literal["table", "json", "md", "latex"], typer.Option("--format", case_sensitive=False)
     ] = "table",
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -49,8 +50,11 @@ def compare(
     columns = [_column(row, results) for row in rows.values()]
     if output_format == "json":
         print(as_json([column.as_dict() for column in columns]), end="")
-    else:
+    elif output_format == "table":
         print(side_by_side(columns), end="")
+    else:
+        table = side_by_side_table(columns)
+        print(as_document(table, list(rows.values()), folder, output_format), end="")
     if any(row.stale for row in rows.values()):
         note(f"{folder.command('show', 'VARIANT')} says why a row is stale, and what to run.")
 

@@ -7,12 +7,21 @@ import typer
 
 from db import Row
 from reports.formats import write_csv, write_json
-from reports.summary import summary
+from reports.summary import summary, summary_table
 
 from ...results.rows import COLUMNS
 from ...space import Space
 from ...workspace import Workspace
-from ..options import ClockOption, MessageBytesOption, WhereOption, WorkspaceOption, note, with_axes
+from ..documents import as_document
+from ..options import (
+    ClockOption,
+    MessageBytesOption,
+    ParetoOption,
+    WhereOption,
+    WorkspaceOption,
+    note,
+    with_axes,
+)
 from ..progress import ShownProgress
 
 
@@ -22,16 +31,16 @@ def list_rows(
     where: WhereOption = None,
     message_bytes: MessageBytesOption = None,
     clock: ClockOption = None,
-    pareto: Annotated[bool, typer.Option("--pareto", help="Only the Pareto fronts.")] = False,
+    pareto: ParetoOption = False,
     output_format: Annotated[
-        Literal["table", "csv", "json"],
+        Literal["table", "csv", "json", "md", "latex"],
         typer.Option("--format", case_sensitive=False, help="csv and json have every field."),
     ] = "table",
     workspace: WorkspaceOption = None,
 ) -> None:
     """Print stored results. An axis that is left out filters nothing."""
     folder = Workspace(workspace)
-    progress = ShownProgress()
+    progress, traffic = ShownProgress(), message_bytes is not None
     rows = list(
         folder.select(
             space,
@@ -46,8 +55,12 @@ def list_rows(
         write_json(map(Row.as_dict, rows), sys.stdout)
     elif output_format == "csv":
         write_csv(map(Row.as_dict, rows), COLUMNS, sys.stdout)
+    elif rows and output_format == "table":
+        print(summary(rows, traffic=traffic), end="")
     elif rows:
-        print(summary(rows, traffic=message_bytes is not None), end="")
+        print(
+            as_document(summary_table(rows, traffic=traffic), rows, folder, output_format), end=""
+        )
     if rows and clock and output_format == "table":
         note(f"The rates are at {clock:g} MHz, which each of these designs reaches.")
     if stale := sum(row.stale for row in rows):

@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from amaranth_src import ChoiceError
+
 from ...measure.libraries import add_library
 from ...run.durations import rough_duration
 from ...search.sweep import MAX_SEEDS
+from ...space.axes import list_items
 from ...workspace import Workspace
 from ..options import WorkspaceOption, note
 
@@ -18,6 +21,10 @@ if TYPE_CHECKING:
 def table(
     name: Annotated[
         str | None, typer.Argument(metavar="[NAME]", help="Without it, the tables are listed.")
+    ] = None,
+    joined_with: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="LIST", help="Add your rows to it: own, imported or both."),
     ] = None,
     measure: Annotated[
         bool,
@@ -45,6 +52,9 @@ def table(
 
     from ...tables import all_tables, build_table, index
 
+    if joined_with and name is None:
+        raise ChoiceError("--with needs the name of a table, as in: table welte-4 --with own")
+    sources = list_items(joined_with) if joined_with else []
     library = add_library(liberty) if liberty else None
     folder = Workspace(workspace)
 
@@ -55,22 +65,29 @@ def table(
         with folder.store() as store:
             if name is None:
                 return all_tables(store, library, command)
-            return [build_table(store, name, library, command)]
+            return [build_table(store, name, library, command, joined_with=sources)]
 
     failed = (measure or dry_run) and _measure(folder, tables(), seeds, jobs, dry_run)
     if dry_run:
         return
     result = index(tables(), command) if name is None else tables()[0]
     if not result.rows:
-        words = ("measure", "FILE.v") if result.name == "own" else ("import", "FILE.csv")
-        note(f"explore: there are no {result.name} rows; {folder.command(*words)} adds some")
+        note(f"explore: {_no_rows(result.name, folder)}")
         raise typer.Exit(1)
+    for source in sources:
+        if not any(row.get("source") == source for row in result.rows):
+            note(f"--with adds nothing: {_no_rows(source, folder)}.")
     print(FORMATS[output_format](result), end="")
     if output_format in ("csv", "json") and name is not None:
         for text in result.general_notes:
             note(text)
     if failed:
         raise typer.Exit(1)
+
+
+def _no_rows(source: str, folder: Workspace) -> str:
+    words = ("measure", "FILE.v") if source == "own" else ("import", "FILE.csv")
+    return f"there are no {source} rows; {folder.command(*words)} adds some"
 
 
 def _measure(

@@ -8,7 +8,7 @@ from amaranth_src import ChoiceError
 from db.imported import FIGURES, IDENTITY, TEXTS
 from db.published.record import Cells
 
-from .headings import AREA_UNITS, GBPS_PER_UNIT, field_of
+from .headings import AREA_UNITS, CONVERTED, field_of
 from .numbers import MARKS, marks_shown, parse_number
 from .sheet import RowError, Sheet, read_sheet
 
@@ -69,7 +69,7 @@ def _row(cells: dict[str, str], mark: str | None, *, comma_separated: bool) -> C
     if not numbers:
         raise ValueError(f"{row['label']!r} has no figures; give it some or delete the row")
     row |= {field: value for field, value in numbers.items() if field in FIGURES}
-    return _with_rate(_with_area(row, numbers, unit), numbers)
+    return _in_stored_units(_with_area(row, numbers, unit), numbers)
 
 
 def _with_area(row: Cells, numbers: dict[str, Decimal], unit: str | None) -> Cells:
@@ -86,8 +86,11 @@ def _with_area(row: Cells, numbers: dict[str, Decimal], unit: str | None) -> Cel
     return row | {"area": area.scaleb(3), "area_unit": "GE"} if name == "kGE" else row
 
 
-def _with_rate(row: Cells, numbers: dict[str, Decimal]) -> Cells:
-    rates = [numbers[field] * scale for field, scale in GBPS_PER_UNIT.items() if field in numbers]
-    if len(set(rates)) > 1:
-        raise ValueError("it gives two different rates; keep one")
-    return row | {"gbps": rates[0]} if rates else row
+def _in_stored_units(row: Cells, numbers: dict[str, Decimal]) -> Cells:
+    for figure, scales in CONVERTED.items():
+        values = [numbers[field] * scale for field, scale in scales.items() if field in numbers]
+        if len(set(values)) > 1:
+            raise ValueError(f"it gives two different values of {figure}; keep one")
+        if values:
+            row = row | {figure: values[0]}
+    return row

@@ -12,7 +12,7 @@ EMPTY = ("-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "#n/a", "na", "n.a.", "
 COUNTS = ("luts", "slices", "ge", "ffs")
 SMALLEST, LARGEST = Decimal("1e-9"), Decimal("1e12")
 
-WITH_UNIT = re.compile(r"['+]?(.*?[0-9][.,]?) ?([A-Za-z][A-Za-z/ ]*)?")
+WITH_UNIT = re.compile(r"['+]?(.*?[0-9][.,]?) ?([^\W\d_][A-Za-z/ ]*)?")
 NUMBER = {
     mark: re.compile(
         rf"([0-9]*|[1-9][0-9]{{0,2}}(?:[{group} '\u2019][0-9]{{3}})+)([{mark}][0-9]*)?"
@@ -35,7 +35,7 @@ def parse_number(
     if cell.lower() in EMPTY:
         return None
     digits, unit = _split(cell)
-    if unit and field_of(unit) != field:
+    if unit and field_of(unit) != field.removeprefix("dynamic_"):
         raise ValueError(f"is not in that column's unit; write the number alone, without {unit!r}")
     readings = _readings(digits)
     if not readings:

@@ -56,7 +56,7 @@ def test_spreadsheets_spellings_mean_the_same(read, content):
         ("label,gbps\na,0", "row 2: .* out of range"),
         ("label,gbps\na,1e99", "row 2: .* out of range"),
         ("label,gbps\na,5 Mb/s", "row 2: .* not in that column's unit"),
-        ("label,gbps,mbps\na,1,2", "row 2: .* two different rates"),
+        ("label,gbps,mbps\na,1,2", "row 2: .* two different values of gbps"),
         ("label,area\na,5", "row 2: its area has no unit"),
         ("label,luts,throughput\na,5,1", "row 1: 'throughput' has no unit"),
         ("LABEL,MB/S\na,5", "row 1: .* bits or bytes"),

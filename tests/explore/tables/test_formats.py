@@ -9,8 +9,10 @@ from decimal import Decimal
 import pytest
 from markdown_it import MarkdownIt
 
+from benchmarks.dashboard_support import invent_sweep
 from db.imported import add_imported
-from explore import Workspace
+from explore import Design, Space, Variant, Workspace
+from explore.cli.app import run
 from explore.tables import all_tables, build_table
 from reports.tables import FORMATS
 
@@ -86,7 +88,7 @@ def test_every_table_compiles(store, record, tmp_path):
     record("sha256")
     for table in all_tables(store):
         text = compile_pdf(tmp_path, FORMATS["latex"](table), "pdflatex")
-        assert table.lines[-1][1].split()[0] in text
+        assert [cell for cell in table.lines[-1] if cell][1].split()[0] in text
 
 
 @pytest.mark.needs("pdflatex", "bibtex", "pdftotext")
@@ -110,3 +112,26 @@ def test_a_stale_row_keeps_its_figures_and_is_marked_in_every_format(store, reco
     assert records[0]["notes"][0].endswith("explore table welte-4 --measure --workspace 'my work'")
     rows = csv.DictReader(io.StringIO(FORMATS["csv"](table)))
     assert [row["stale"] for row in rows if row["basis"] == "routed"] == ["True", "False"]
+
+
+@pytest.mark.needs("pdflatex", "pdftotext")
+@pytest.mark.parametrize("command", ["list", "compare siphash-2-4-iterative-w64-x2 siphash-1-3"])
+def test_list_and_compare_give_documents_with_the_cells_of_their_text(command, tmp_path, capsys):
+    with Workspace(tmp_path).store(create=True) as store:
+        invent_sweep(store, Space(arch="iterative", cores="1,2").designs()[0])
+        invent_sweep(store, [Design(Variant.parse("siphash-1-3"))])
+
+    def output(name):
+        assert run([*command.split(), "--format", name, "--workspace", str(tmp_path)]) == 0
+        return capsys.readouterr().out
+
+    page = MarkdownIt().enable("table").render(output("md"))
+    lines = [re.findall("<td[^>]*>([^<]*)</td>", row) for row in page.split("<tr>")[2:]]
+    text = " ".join(output("table").split())
+    assert len(lines) >= 3
+    assert all(" ".join(line) in text for line in lines)
+    document = compile_pdf(tmp_path, output("latex"), "pdflatex")
+    assert all(cell.lstrip("~") in document for line in lines for cell in line)
+    for note in ("the median of 3 placement seeds", "is scaled from the single core"):
+        assert note in page
+        assert note in " ".join(document.split())
