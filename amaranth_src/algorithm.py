@@ -38,6 +38,8 @@ class Traits:
     fixed_bytes: int | None = None
     #: Whether every message is a single beat, and so at most `word_bytes` long.
     beat_is_message: bool = False
+    #: The turns that finalization adds to a message, where each word of it takes one.
+    final_turns: int = 0
     #: Messages that are compressed side by side.
     lanes: int = 1
     #: Whether the source interleaves those messages by id.

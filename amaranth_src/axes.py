@@ -1,7 +1,8 @@
 """What an axis of the design space is, and the axes that any algorithm may have."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 Choice = int | str
 
@@ -40,17 +41,33 @@ def describe(values: Sequence[Choice]) -> str:
     return ", ".join(str(value) for value in values)
 
 
+def stream_count(axes: Mapping[str, Any]) -> int:
+    """The independent streams of the design with these axes, each with its ports and registers."""
+    return 1 if axes.get("streams") == "one" else int(axes["cores"])
+
+
 FEED_HELP = (
     "Whole messages in turn, interleaved by id, or one in each beat: of --length or up to it;"
     " or written to registers"
 )
 FEEDS = ("packets", "lanes", "fixed", "variable", "registers")
-CORES_HELP = "Cores, each with its own stream"
+CORES_HELP = "Cores, each with its own stream unless --streams is one"
+STREAMS_HELP = "A stream for each core, or one that is dealt out to them all"
+#: Input widths beyond a core's word, which only one stream over several cores can use.
+WIDE_WIDTHS = (128, 256, 512)
 
 #: The axes of the streams and the bus, in the order of a variant's name.
 COMMON_AXES = (
-    Axis("width", "Input bits", (64, 32), "w{}", always_named=True, is_implementation=True),
+    Axis(
+        "width",
+        "Input bits; 128 and more imply --streams one",
+        (64, 32, *WIDE_WIDTHS),
+        "w{}",
+        always_named=True,
+        is_implementation=True,
+    ),
     Axis("cores", CORES_HELP, range(1, 17), "x{}", always_named=True, is_implementation=True),
+    Axis("streams", STREAMS_HELP, ("separate", "one"), "{}stream", separates_fronts=True),
     Axis(
         "length",
         "Bytes of the longest message, for a core that takes one in each beat",
@@ -68,11 +85,20 @@ COMMON_AXES = (
 BUS_AXES = ("bus", "clocks")
 
 _BY_PROCESSOR = ("feed", "registers")
+_ONE_STREAM = ("streams", "one")
 #: Choices that exclude each other, in the order of their axes, and the reason.
 CONFLICTS: tuple[tuple[tuple[str, Choice], tuple[str, Choice], str], ...] = (
     (("arch", "interleaved"), _BY_PROCESSOR, "one message at a time would leave its lanes idle"),
     (("arch", "pipeline"), _BY_PROCESSOR, "it takes a whole message in each cycle"),
     (("width", 64), _BY_PROCESSOR, "the registers have 32 bits, so give --width 32"),
+    *(
+        (("width", bits), ("streams", "separate"), "one core takes only a word in each cycle")
+        for bits in WIDE_WIDTHS
+    ),
+    (_ONE_STREAM, ("feed", "lanes"), "the dispatcher deals out whole messages"),
+    (_ONE_STREAM, _BY_PROCESSOR, "a processor's bus is slower than one core"),
+    (_ONE_STREAM, ("padding", "host"), "a wide beat needs TKEEP to say where a message ends"),
+    (_ONE_STREAM, ("keying", "message"), "the cores share one key"),
     (_BY_PROCESSOR, ("padding", "host"), "the last write says where the core is to pad"),
     (_BY_PROCESSOR, ("keying", "message"), "there is no stream to carry a key"),
     (_BY_PROCESSOR, ("bus", "bare"), "the message is written over a bus"),

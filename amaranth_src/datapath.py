@@ -14,7 +14,9 @@ from .streams import digest_layout
 
 #: Each datapath, as `module:class` in this package, by the choice that asks for it. The first that
 #: fits a variant is its outermost, and creates those inside it.
-DATAPATHS: dict[tuple[str, str], str] = {}
+DATAPATHS: dict[tuple[str, str], str] = {
+    ("streams", "one"): "wide.hasher:WideHasher",
+}
 PLAIN_DATAPATH = "hasher:Hasher"
 
 

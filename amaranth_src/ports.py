@@ -4,8 +4,9 @@ from .algorithm import VariantLike
 
 
 def prefixes(variant: VariantLike) -> list[str]:
-    """What each core's port names begin with."""
-    return [f"core{index}_" for index in range(variant.cores)] if variant.cores > 1 else [""]
+    """What each stream's port names begin with."""
+    count = variant.stream_count
+    return [f"core{index}_" for index in range(count)] if count > 1 else [""]
 
 
 def has_registers(variant: VariantLike) -> bool:

@@ -9,11 +9,12 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from .algorithm import Algorithm, Model, Traits
-from .axes import BUS_AXES, CONFLICTS, IMPLIED, Axis, Choice, ChoiceError, describe
+from .axes import BUS_AXES, CONFLICTS, IMPLIED, Axis, Choice, ChoiceError, describe, stream_count
 from .catalogue import ALGORITHMS, AXES
 
 if TYPE_CHECKING:
     from .top import Top
+    from .wide.sizes import Sizes
 
 EXAMPLE = "siphash-2-4-interleaved-w64-x4"
 
@@ -91,7 +92,12 @@ class Variant:
 
     @property
     def single_core(self) -> Variant:
-        return Variant(**{**self.axes, "cores": 1})
+        """The design of which this one is copies. One stream over several cores is its own."""
+        return Variant(**{**self.axes, "cores": self.cores // self.stream_count})
+
+    @property
+    def stream_count(self) -> int:
+        return stream_count(self.axes)
 
     @property
     def algorithm(self) -> Algorithm:
@@ -109,6 +115,20 @@ class Variant:
     def beat_bytes(self) -> int:
         """Bytes on the input bus."""
         return int(self.width // 8) if self.width else self.traits.word_bytes
+
+    @cached_property
+    def queues(self) -> Sizes | None:
+        """The sizes of the queues round its engines, if one stream is dealt out to them."""
+        if self.streams != "one":
+            return None
+        from .wide.sizes import Sizes
+
+        return Sizes(self)
+
+    @property
+    def held_bytes(self) -> int:
+        """The input that each core can hold: in its engine's buffer, and in any queue before it."""
+        return self.traits.buffer_bytes + (self.queues.row_bytes if self.queues else 0)
 
     def compute(self, key: bytes, message: bytes) -> bytes:
         """The digest, in software."""

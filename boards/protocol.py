@@ -72,6 +72,8 @@ def check_served(variant: Variant) -> None:
         lack = "accesses on Wishbone or on a second clock"
     elif traits.counts_bytes:
         lack = "a byte count with each block"
+    elif variant.streams == "one":
+        lack = "one stream for all its cores"
     elif traits.beat_is_message and traits.has_keep:
         lack = "a message of any length in one beat"
     elif traits.word_bytes.bit_count() > 1 and not traits.fixed_bytes:

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from ..algorithm import Traits, VariantLike
-from ..axes import Choice
+from ..axes import WIDE_WIDTHS, Choice
 from .axes import ARCHITECTURES, ROUNDS
 from .model import SipHash
 
@@ -28,8 +28,12 @@ class SipHashAlgorithm:
             return tuple(ARCHITECTURES)
         arch = ARCHITECTURES[earlier["arch"]]
         match axis:
+            case "width" | "streams" if arch.length:
+                return ()
             case "width":
-                return () if arch.length else [bits for bits in (64, 32) if bits <= self.word_bits]
+                return [bits for bits in (64, 32) if bits <= self.word_bits] + [*WIDE_WIDTHS]
+            case "streams":
+                return ("separate", "one") if earlier["width"] >= self.word_bits else ("separate",)
             case "digest":
                 return self.word_bits, 2 * self.word_bits
             case "keying":
@@ -76,6 +80,7 @@ class SipHashAlgorithm:
             fixed_bytes=variant.length if variant.feed == "fixed" else None,
             beat_is_message=variant.length is not None,
             queue_words=self._queue_words(variant) if variant.feed == "registers" else 0,
+            final_turns=self._final_turns(variant.axes),
             lanes=lanes,
             source_interleaves=variant.feed == "lanes",
             queues_digests=lanes > 1 or variant.final == "pipelined",
@@ -86,6 +91,10 @@ class SipHashAlgorithm:
         """The bus brings a byte a cycle. An engine that is no faster gets room for a frame."""
         keeps_up = variant.c * (variant.depth or 1) < self.word_bits // 8
         return 16 if keeps_up else 512
+
+    def _final_turns(self, axes: Mapping[str, Any]) -> int:
+        passes: int = axes["digest"] // self.word_bits * -(-axes["d"] // axes["c"])
+        return passes if axes["final"] == "shared" else 0
 
     def _rough_cells(self, variant: VariantLike) -> int:
         words = variant.length // (self.word_bits // 8) + 1 if variant.length else 1

@@ -22,6 +22,7 @@ PROBE_BITS = 12
 UNSERVED = {
     ("arch", "pipeline"): "a DMA sends a stream of bytes, not a message in each beat",
     ("feed", "lanes"): "a DMA sends whole messages and no lane ids",
+    ("streams", "one"): "each core has a DMA of its own",
     ("bus", "bare"): "the processor reaches the key and the digest through AXI4-Lite",
     ("bus", "wishbone"): "the processor's ports are AXI",
     ("clocks", 2): "the system has a clock converter of its own",

@@ -26,7 +26,7 @@ def digests(
                     digest = driver.hash(key, content)
                 yield digest
         return
-    core = variant.replace(cores=1)
+    core = variant.single_core
     # The simulator runs in this process, so the key is never written to a job folder.
     with on_bench(core, best_simulator(), runner) as bench:
         start(bench, key)

@@ -1,8 +1,10 @@
 """Throughput and latency, from a core's cycle counts and a design's clock."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from amaranth_src.axes import stream_count
 from db import FIELDS, Row
 from db.fields import Scaling, fields_that_scale
 
@@ -25,13 +27,13 @@ def add_rates(row: Row, counts: dict[str, Any], message_bytes: int | None) -> No
     row.cycles_per_message = cost.cycles if cost else None
     if not (mhz := row.fmax_mhz):
         return
-    cores = row.axes["cores"]
+    streams = stream_count(row.axes)
     row.gbps_single = _gbps(mhz, counts.get("cycles_per_byte_single"))
-    row.gbps_mixed = _gbps(cores * mhz, counts.get("cycles_per_byte_mixed"))
+    row.gbps_mixed = _gbps(streams * mhz, counts.get("cycles_per_byte_mixed"))
     if message_bytes is None:
-        row.gbps = _gbps(cores * mhz, counts["cycles_per_byte"])
+        row.gbps = _gbps(streams * mhz, counts["cycles_per_byte"])
     if cost:
-        row.mpps = cores * mhz / cost.cycles
+        row.mpps = streams * mhz / cost.cycles
         row.latency_ns = 1000 * cost.latency / mhz
         row.traffic_basis = "simulated" if cost.simulated else "interpolated"
         if message_bytes is not None:
@@ -55,6 +57,16 @@ def at_clock(row: Row, mhz: float | None) -> Row:
                 row, name, value / speed if FIELDS[name].scaling is Scaling.DELAY else value * speed
             )
     return row
+
+
+def several_streams(rows: Iterable[Row]) -> str | None:
+    """What to tell a reader of the rows, if the rates of any are sums over several streams."""
+    if all(stream_count(row.axes) == 1 for row in rows):
+        return None
+    return (
+        "Rates of several cores are sums over as many separate streams;"
+        " --streams one has the designs that give theirs to a single stream."
+    )
 
 
 def _gbps(mhz: float, cycles_per_byte: float | None) -> float | None:

@@ -11,6 +11,8 @@ from flows.simulation import Simulator
 
 #: Sets some inputs, yields for a clock cycle, and then sees that cycle's outputs.
 Agent = Generator[None, None, Any]
+#: No engine takes more cycles for a word.
+SLOWEST_WORD = 256
 
 
 class Mismatch(Exception):
@@ -33,6 +35,8 @@ class Bench:
         traits = variant.traits
         #: Cycles without a transfer after which a core has hung: a full buffer takes longest.
         self.patience = 5000 + traits.lanes * traits.buffer_bytes // traits.word_bytes
+        if variant.queues:
+            self.patience += SLOWEST_WORD * variant.queues.row_bytes // traits.word_bytes
         self._last_transfer = 0
 
     def tick(self, wake: int = 0, limit: int = 1) -> None:

@@ -41,6 +41,7 @@ class Checks:
             "an idle output that shows no state": (self._idle_output, True),
             "keys that are written in part": (self._partial_keys, keyed),
             "a message longer than the buffer": (self._overflow, traits.buffer_bytes),
+            "more messages than the queues hold": (self._full_queues, self._variant.queues),
             "registers and soft reset": (self._registers, has_registers(self._variant)),
             "a reset in the middle of traffic": (self._reset_in_traffic, True),
             "breaches of the stream's rules": (self._breaches, self._illegal_streams()),
@@ -87,8 +88,12 @@ class Checks:
             self._traffic(LENGTHS[:1])
 
     def _overflow(self) -> None:
-        size = self._variant.traits.buffer_bytes
+        size = self._variant.held_bytes
         self._traffic((5, size + size // 3, *range(0, 800, 8), 1), gaps=0.05, stalls=0.2)
+
+    def _full_queues(self) -> None:
+        places = 2**queues.order_bits if (queues := self._variant.queues) else 0
+        self._traffic(self._random.choices(range(10), k=places + FLOOD), asleep=2 * places)
 
     def _reset_in_traffic(self) -> None:
         if has_key_registers(self._variant):
@@ -211,7 +216,9 @@ class Checks:
         variant, traits = self._variant, self._variant.traits
         if traits.fixed_bytes:
             return []
-        first, second, *_ = beats_of(variant, Message(bytes(4 * traits.word_bytes)))
+        first, second, *_ = beats_of(
+            variant, Message(bytes(4 * max(traits.word_bytes, variant.beat_bytes)))
+        )
         streams = []
         if traits.has_keep:
             streams += [[first._replace(keep=0b1)], [first._replace(keep=0b101, last=True)]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
-from itertools import chain, cycle, pairwise
+from itertools import chain, cycle, islice, pairwise
 from random import Random
 from statistics import linear_regression
 from typing import Any
@@ -44,7 +44,7 @@ def count_cycles(bench: Bench) -> dict[str, Any]:
     growth = _padded(variant, SLOPE[1]) - _padded(variant, SLOPE[0])
     slopes = {name: (long[name] - short[name]) / growth for name in ("cycles", "latency")}
     best = beyond = slopes["cycles"]
-    if traits.buffer_bytes:
+    if variant.held_bytes:
         best = min(point["cycles"] / length for length, point in points.items() if length)
         beyond = slopes["latency"]
     block = traits.block_bytes
@@ -89,9 +89,13 @@ def count_at_length(bench: Bench, length: int) -> Point:
     lanes = traits.lanes if traits.source_interleaves else 1
     messages = [Message(random.randbytes(length), id=lane) for lane in range(lanes)]
     stream = checked_results(bench, cycle(schedule(variant, messages)))
-    results = [next(stream)]
-    while not (cycles := sustained_cycles(results, _messages_to_fill(traits, length))):
-        results.append(next(stream))
+    if count := _messages_to_even_out(variant, length):
+        results = list(islice(stream, count))
+        cycles: float | None = _settled_gap(results)
+    else:
+        results = [next(stream)]
+        while not (cycles := sustained_cycles(results, _messages_to_fill(traits, length))):
+            results.append(next(stream))
     # The first packet never waits for later ones, but a lane shares the input with the others.
     first = (
         next(checked_results(bench, schedule(variant, messages[:1]))) if lanes > 1 else results[0]
@@ -118,8 +122,24 @@ def sustained_cycles(results: Sequence[Result], least: int) -> float | None:
             return sum(window[-whole:]) / whole
     if len(times) < max(MOST_MESSAGES, 4 * least):
         return None
-    settled = times[len(times) // 4 :]
+    return _settled_gap(results)
+
+
+def _settled_gap(results: Sequence[Result]) -> float:
+    settled = [result.finished for result in results[len(results) // 4 :]]
     return linear_regression(range(len(settled)), settled).slope
+
+
+def _messages_to_even_out(variant: Variant, length: int) -> int:
+    """How many to average where a dispatcher deals them, as its pattern is too long to wait for.
+
+    They go twice round the buffers or the queues. A longer message than those hold needs none.
+    """
+    if not variant.queues or length > variant.held_bytes:
+        return 0
+    cores: int = variant.cores
+    to_fill = min(cores * variant.held_bytes // max(length, 1), 1 << variant.queues.order_bits)
+    return max(2 * to_fill, 4 * cores)
 
 
 def _messages_to_fill(traits: Traits, length: int) -> int:
@@ -135,7 +155,7 @@ def _ladder(variant: Variant) -> list[int]:
     traits = variant.traits
     every_lane_busy = traits.buffer_bytes // traits.lanes
     # From here on a message overlaps the next by just the buffer, and the line is straight again.
-    alone = (2 + traits.word_bytes // variant.beat_bytes) * traits.buffer_bytes
+    alone = (2 + traits.word_bytes // variant.beat_bytes) * variant.held_bytes
     return sorted({*LADDER, every_lane_busy, traits.buffer_bytes, alone})
 
 
@@ -145,10 +165,10 @@ def _irregular(bench: Bench, points: dict[int, Point], slopes: Point) -> Iterato
     # The line goes by whole words. A core may take a cycle or two more for a partial last word,
     # or for its second half, which is under 1% only beyond this many words.
     if traits.pads and (
-        variant.beat_bytes < traits.word_bytes
+        variant.beat_bytes != traits.word_bytes
         or count_at_length(bench, 65) != points[64] | {"bytes": 65}
     ):
-        yield [0, 128 * traits.word_bytes]
+        yield [0, 128 * max(traits.word_bytes, variant.beat_bytes)]
     for (low, below), (high, above) in pairwise(points.items()):
         growth = _padded(variant, high) - _padded(variant, low)
         bends = any(
@@ -161,11 +181,12 @@ def _irregular(bench: Bench, points: dict[int, Point], slopes: Point) -> Iterato
 
 def _on_imix(bench: Bench) -> float:
     variant, random = bench.variant, Random(1)
-    sets = IMIX_SETS_PER_LANE * variant.traits.lanes if variant.traits.buffer_bytes else 1
+    cores = variant.single_core.cores
+    sets = IMIX_SETS_PER_LANE * variant.traits.lanes * cores if variant.held_bytes else 1
     messages = [Message(random.randbytes(length)) for length in IMIX] * sets
     random.shuffle(messages)
     # The same packets go before and are not counted, so that the core is as full at both ends.
-    lead = messages[-min(3 * sets, 100) :]
+    lead = messages[-min(3 * sets, 100 * cores) :]
     results = list(checked_results(bench, schedule(variant, chain(lead, messages))))
     return (results[-1].finished - results[len(lead) - 1].finished) / (sets * sum(IMIX))
 

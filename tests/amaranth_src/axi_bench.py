@@ -60,7 +60,9 @@ bounded = cocotb.test(timeout_time=1, timeout_unit="ms")
 @bounded
 async def packets_back_to_back(dut):
     core = await Core.started(dut)
-    messages = [core.random.randbytes(length) for length in (*range(1, 26), 256)]
+    # A dispatcher moves on to the next core only after about 2,000 bytes.
+    dealt = (2100, 5, 1000, 1001, 33) if variant.streams == "one" else ()
+    messages = [core.random.randbytes(length) for length in (*range(1, 26), 256, *dealt)]
     for index, message in enumerate(messages):
         await core.source.send(AxiStreamFrame(message, tid=index % 16))
     for index, message in enumerate(messages):

@@ -17,6 +17,7 @@ from flows import rtlil
         "siphash-2-4-unrolled",
         "siphash-2-4-interleaved",
         "siphash-1-1-serial-depth8",
+        "siphash-1-1-iterative-w128-x2",
     ],
 )
 def test_ports_follow_axi(runner, tmp_path, monkeypatch, name):

@@ -10,6 +10,7 @@ from reports.side_by_side import Column, side_by_side, side_by_side_table
 
 from ...own_cores.stored import points_called
 from ...results.breakdown import breakdown
+from ...results.rates import several_streams
 from ...results.rows import Results
 from ...space import Space
 from ...space.names import variant_named
@@ -55,6 +56,8 @@ def compare(
     else:
         table = side_by_side_table(columns)
         print(as_document(table, list(rows.values()), folder, output_format), end="")
+    if output_format != "json" and (caution := several_streams(rows.values())):
+        note(caution)
     if any(row.stale for row in rows.values()):
         note(f"{folder.command('show', 'VARIANT')} says why a row is stale, and what to run.")
 

@@ -9,6 +9,7 @@ from db import Row
 from reports.formats import write_csv, write_json
 from reports.summary import summary, summary_table
 
+from ...results.rates import several_streams
 from ...results.rows import COLUMNS
 from ...space import Space
 from ...workspace import Workspace
@@ -63,6 +64,8 @@ def list_rows(
         )
     if rows and clock and output_format == "table":
         note(f"The rates are at {clock:g} MHz, which each of these designs reaches.")
+    if output_format == "table" and (caution := several_streams(rows)):
+        note(caution)
     if stale := sum(row.stale for row in rows):
         note(
             f"Stale rows: {stale:,}. {folder.command('show', 'VARIANT')} says why, and what to run."

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from amaranth_src.axes import stream_count
 from db import FIELDS, Row
 from db.fields import FIGURES
 from reports.formats import as_json
@@ -11,6 +12,7 @@ from reports.summary import basis, figure, summary
 
 from ...measure.catalogue import why_no_clock
 from ...own_cores.stored import UNVERIFIED
+from ...results.rates import several_streams
 from ...search.pick.standings import Alternative, Pick
 from ...space import Space
 from ...workspace import Workspace
@@ -118,8 +120,10 @@ def _verdict(result: Pick, is_confirmed: bool, folder: Workspace) -> str:
         f"{title}: {winner.variant} on {winner['target']}, with the {goal}"
         f" ({_value(winner, goal.field)}) of {result.candidates:,} candidates."
     )
-    if winner["cores"] > 1:
-        text += f"\nIts {winner['cores']} cores need a stream each; --cores 1 keeps to one stream."
+    if (streams := stream_count(winner.axes)) > 1:
+        text += f"\nIts {streams} cores need a stream each; --streams one keeps to one stream."
+    elif caution := several_streams(result.ranking[:SHOWN]):
+        text += f"\n{caution}"
     if winner.clock_mhz:
         text += f"\nThe rates are at your clock of {winner.clock_mhz:g} MHz."
     if result.tied:

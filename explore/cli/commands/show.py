@@ -50,6 +50,8 @@ def show(
             print(variant, " ".join(as_options(variant.axes)), sep="\n")
             if variant.traits.lanes > 1:
                 print(f"{variant.traits.lanes} lanes in each core")
+            if variant.stream_count > 1:
+                print(f"{variant.stream_count} separate streams, over which the rates are summed")
         for row in results.rows(points):
             _print_row(folder, store, results, row, log)
         if searches:

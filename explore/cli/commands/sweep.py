@@ -17,6 +17,7 @@ from ...design import AnyDesign
 from ...measure.catalogue import why_no_clock
 from ...paths import expand_home
 from ...results.pareto import pareto_fronts
+from ...results.rates import several_streams
 from ...run.durations import rough_duration
 from ...search.refinement import estimates_near_a_front
 from ...search.sweep import Route, Sweep, measured_designs
@@ -172,6 +173,8 @@ def _print_fronts(rows: list[Row]) -> None:
     if rows:
         print(summary(front or rows), end="")
     sys.stdout.flush()  # a pipe would hold the results back until the references are done
+    if caution := several_streams(front or rows):
+        note(caution)
 
 
 def _describe(plan: Sweep, references: Sweep, jobs: int) -> str:

@@ -53,3 +53,6 @@ export function badge(row) {
 export function clockOf(row) {
   return row.clock_mhz ?? row.fmax_mhz;
 }
+
+/** The independent streams that a design needs to reach its rate. */
+export const streamCount = (row) => (row.streams === "one" ? 1 : row.cores);

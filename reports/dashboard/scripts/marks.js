@@ -1,7 +1,7 @@
 // How a row is drawn. Colour and shape both give its architecture, and fill gives its basis.
 import { data, placeOf, references } from "dashboard/data.js";
 import { element } from "dashboard/dom.js";
-import { badge, interval, spread, withUnit } from "dashboard/figures.js";
+import { badge, interval, spread, streamCount, withUnit } from "dashboard/figures.js";
 import { colour, legendEntry } from "dashboard/plot.js";
 
 const SHAPES = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon"];
@@ -87,6 +87,7 @@ export function describeRow(row, ...fields) {
   const shown = [...new Set([...fields, ...always])].filter((field) => row[field] !== null);
   const lines = shown.filter((field) => field !== "gbps_single").map(line);
   if (row.gbps_single !== null) lines.push(`${withUnit(row, "gbps_single")} on one long message`);
+  if (streamCount(row) > 1) lines.push(`summed over ${streamCount(row)} separate streams`);
   return [heading(row), ...lines];
 }
 

@@ -1,6 +1,6 @@
 // Throughput against cores and against message size, for the cores of the chosen front.
 import { data, distinct, references, usable } from "dashboard/data.js";
-import { clockOf, interval, number, tilde, title } from "dashboard/figures.js";
+import { clockOf, interval, number, streamCount, tilde, title } from "dashboard/figures.js";
 import { basisLegend, describeRow, heading, marker, rowTraces, style } from "dashboard/marks.js";
 import { axes, draw, plain, showInstead } from "dashboard/plot.js";
 import { select, state } from "dashboard/state.js";
@@ -85,6 +85,7 @@ function drawSizes(rows, view) {
   if (!rows.length) return showInstead("sizes-plot", NOTHING);
   const traces = rows.map((row, index) => {
     const curve = data.curves[row.curve].filter(([bytes]) => bytes > 0);
+    const streams = streamCount(row);
     const caveats = [tilde(row) && "estimated", row.stale && "stale"].filter(Boolean).join(", ");
     return {
       name: plain(shortName(row.variant, row, view) + (caveats && ` (${caveats})`)),
@@ -92,7 +93,7 @@ function drawSizes(rows, view) {
       items: curve.map(() => row),
       mode: "lines+markers",
       x: curve.map(([bytes]) => bytes),
-      y: curve.map(([bytes, cycles]) => (8 * bytes * row.cores * clockOf(row)) / cycles / 1000),
+      y: curve.map(([bytes, cycles]) => (8 * bytes * streams * clockOf(row)) / cycles / 1000),
       line: lineOf(row, index, rows),
       marker: marker(row, 5.5),
     };

@@ -17,6 +17,7 @@ from amaranth_src.parts.digest_queue import DigestQueue
 from amaranth_src.parts.ram import BlockRam, LutRam
 from amaranth_src.parts.reorder import ReorderBuffer
 from amaranth_src.siphash.serial import Serial
+from amaranth_src.wide.queues import BlockQueue
 
 LAYOUT = data.StructLayout({"data": 64, "id": 4})
 ITERATIVE = Variant(arch="iterative")
@@ -36,6 +37,7 @@ ITERATIVE = Variant(arch="iterative")
         (partial(KeyRegister, key_bits=64, address_bits=5), "from 6 to 32, not 5"),
         (partial(KeyRam, key_bits=256, address_bits=8), "1 to 15 times 128, not 256"),
         (partial(Ingress, ITERATIVE.traits, 2), "8 or half, not 2"),
+        (partial(BlockQueue, 8, address_bits=4, margin=16), "half the places, not 16"),
         (partial(Serial, ITERATIVE, ITERATIVE.model), "8, 16 or 32, not 1"),
     ],
 )
