@@ -50,6 +50,8 @@ class Traits:
     buffer_bytes: int = 0
     #: The writes of 32 bits that can wait for the engine, where a processor feeds it.
     queue_words: int = 0
+    #: Places in the reorder buffer. After a reset, no digest leaves for about as many cycles.
+    open_messages: int = 0
     #: Whether it is so dense in wires or cells that a placer must be told to spread it out.
     congested: bool = False
     #: Whether its adders are the device's own carry cells, where the family has them.

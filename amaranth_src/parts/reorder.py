@@ -6,7 +6,7 @@ from amaranth.lib.wiring import In, Out
 
 from .arguments import require_range
 from .digest_queue import digest_parts
-from .ram import BlockRam, LutRam
+from .ram import BlockRam
 from .registers import delayed
 
 
@@ -20,11 +20,11 @@ class ReorderBuffer(wiring.Component):
 
     Members
     -------
-    usable : Out(1). Low after a reset, for one cycle for each place that is cleared.
     arrival, write : In, as in `DigestQueue`.
     number : In(address_bits + 1). The arrival's, from 0 up and less than a lap ahead of `oldest`.
-    oldest : Out(address_bits + 1). The number that leaves next.
-    digests : Out, a stream of `layout`. The oldest is offered four cycles after its last piece.
+    oldest : Out(address_bits + 1). The number that leaves next. After a reset it starts a lap
+        before 0 and clears a place in each cycle, so digests can arrive long before any can leave.
+    digests : Out, a stream of `layout`. The oldest is offered five cycles after its last piece.
     """
 
     def __init__(self, layout: data.StructLayout, *, address_bits: int, parts: int) -> None:
@@ -33,45 +33,48 @@ class ReorderBuffer(wiring.Component):
         self._address_bits = address_bits
         super().__init__(
             {
-                "usable": Out(1),
                 "write": In(parts),
                 "number": In(address_bits + 1),
                 "arrival": In(layout),
-                "oldest": Out(address_bits + 1),
+                "oldest": Out(address_bits + 1, init=2**address_bits),
                 "digests": Out(stream.Signature(layout)),
             }
         )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        columns = []
-        for part, value in enumerate(digest_parts(self.arrival, len(self.write))):
-            m.submodules[f"part_{part}"] = ram = BlockRam(len(value), self._address_bits)
-            ram.write_if(m, self.write[part], self.number, value)
-            m.d.comb += ram.read.addr.eq(self.oldest)
-            columns.append(ram.read.data)
-        m.d.comb += self.digests.payload.eq(Cat(columns))
+        clearing = Signal(init=1)
+        clears = clearing & ~self.write[-1]
+        with m.If(clears & self.oldest.all()):
+            m.d.sync += clearing.eq(0)
 
         # Each place keeps the top bit of its digest's number, which flips with every lap.
-        m.submodules.laps = laps = LutRam(1, self._address_bits)
-        clearing = Signal(self._address_bits + 1)
-        m.d.comb += self.usable.eq(clearing[-1])
-        with m.If(~self.usable):
-            m.d.sync += clearing.eq(clearing + 1)
-        mark = delayed(m, Mux(self.usable, self.number, Cat(clearing[:-1], 1)), name="mark")
-        laps.write_if(
-            m, delayed(m, self.write[-1] | ~self.usable, name="marking"), mark[:-1], mark[-1]
-        )
-        m.d.comb += laps.read.addr.eq(self.oldest)
+        *early, last = digest_parts(self.arrival, len(self.write))
+        number = Mux(clears, self.oldest, self.number)
+        writes = [(self.write[0], self.number, value) for value in early]
+        writes.append((self.write[-1] | clearing, number, Cat(last, number[-1])))
+        columns = []
+        for part, (enable, address, value) in enumerate(writes):
+            m.submodules[f"part_{part}"] = ram = BlockRam(len(value), self._address_bits)
+            ram.write_if(m, enable, address, value)
+            m.d.comb += ram.read.addr.eq(self.oldest)
+            columns.append(ram.read.data)
+        stored = Cat(columns)
 
-        # `found` and `valid` follow the two cycles of the block RAM's read.
-        pop = self.digests.valid & self.digests.ready
-        cleared = delayed(m, self.usable, name="cleared", reset=True)
+        # The RAM's output is of the new `oldest` only two cycles after that has moved.
         found = Signal()
-        m.d.sync += [
-            found.eq(cleared & (laps.read.data == self.oldest[-1]) & ~pop),
-            self.digests.valid.eq(found & ~pop),
-        ]
-        with m.If(pop):
+        settled = Signal()
+        finds = settled & ~self.digests.valid & (stored[-1] == self.oldest[-1])
+        was_clearing = delayed(m, clearing, name="was_clearing")
+        m.d.sync += [found.eq(finds), settled.eq(~(finds | found | clearing | was_clearing))]
+        with m.If(finds | clears):
             m.d.sync += self.oldest.eq(self.oldest + 1)
+
+        # The digest is taken a cycle after its lap bit, when no write can be changing it. Nothing
+        # else may reach the output: a cleared place holds whatever was on `arrival`.
+        digest = Signal(len(stored) - 1, reset_less=True)
+        m.d.comb += self.digests.payload.eq(digest)
+        m.d.sync += self.digests.valid.eq(found | self.digests.valid & ~self.digests.ready)
+        with m.If(found):
+            m.d.sync += digest.eq(stored[:-1])
         return m

@@ -7,11 +7,10 @@ from typing import Any
 
 from ..algorithm import Traits, VariantLike
 from ..axes import WIDE_WIDTHS, Choice
-from .axes import ARCHITECTURES, ROUNDS
+from .axes import ARCHITECTURES, FRAME_BYTES, ROUNDS
+from .buffers import Buffers, buffers_for
 from .model import SipHash
 
-#: The packet front end keeps every lane busy with messages up to this long: an Ethernet frame.
-BUFFERED_MESSAGE_BYTES = 1536
 #: The deepest buffer that ECP5's blocks make without an output multiplexer.
 MAX_BUFFER_WORDS = 16384
 
@@ -42,6 +41,10 @@ class SipHashAlgorithm:
                 return ("pipelined",)
             case "depth" if earlier["feed"] == "lanes":
                 return 4, 2, 8  # with no front end to wait for, split adders are the fastest
+            case "frame" if earlier["arch"] == "interleaved" and earlier["feed"] == "packets":
+                usual, *others = FRAME_BYTES
+                fitting = (n for n in others if self._buffers(earlier, n).words <= MAX_BUFFER_WORDS)
+                return usual, *fitting
         values: Sequence[Choice] = getattr(arch, axis, ())
         return values
 
@@ -49,6 +52,16 @@ class SipHashAlgorithm:
         """A loop of c rounds can mark the state for a second digest word only between passes."""
         whole_passes = axes["arch"] in ("unrolled", "interleaved")
         return bool(whole_passes and axes["digest"] > self.word_bits and axes["d"] % axes["c"])
+
+    def _buffers(self, axes: Mapping[str, Any], frame_bytes: int) -> Buffers:
+        digest_words, is_shared = axes["digest"] // self.word_bits, axes["final"] == "shared"
+        return buffers_for(
+            frame_bytes,
+            word_bytes=self.word_bits // 8,
+            lanes=_lanes(axes),
+            final_turns=self._final_turns(axes),
+            final_cycles=0 if is_shared else digest_words * (1 + axes["d"] * axes["depth"]),
+        )
 
     def model(self, variant: VariantLike) -> SipHash:
         return SipHash(
@@ -60,12 +73,8 @@ class SipHashAlgorithm:
 
     def traits(self, variant: VariantLike) -> Traits:
         word_bytes = self.word_bits // 8
-        # The ring has a stage for each cycle of its rounds, and one where words enter.
-        lanes = variant.c * variant.depth + 1 if variant.arch == "interleaved" else 1
-        buffer_words = 0
-        if lanes > 1 and variant.feed == "packets":
-            needed = lanes * BUFFERED_MESSAGE_BYTES // word_bytes
-            buffer_words = min(1 << (needed - 1).bit_length(), MAX_BUFFER_WORDS)
+        lanes = _lanes(variant.axes)
+        buffers = self._buffers(variant.axes, variant.frame) if variant.frame else Buffers(0, 0)
         return Traits(
             word_bytes=variant.length or word_bytes,
             block_bytes=word_bytes,
@@ -84,7 +93,8 @@ class SipHashAlgorithm:
             lanes=lanes,
             source_interleaves=variant.feed == "lanes",
             queues_digests=lanes > 1 or variant.final == "pipelined",
-            buffer_bytes=buffer_words * word_bytes,
+            buffer_bytes=min(buffers.words, MAX_BUFFER_WORDS) * word_bytes,
+            open_messages=buffers.messages,
         )
 
     def _queue_words(self, variant: VariantLike) -> int:
@@ -106,6 +116,11 @@ class SipHashAlgorithm:
     def engine(self, variant: VariantLike) -> Any:
         engine = resolve_name(f"{__package__}.{ARCHITECTURES[variant.arch].engine}")
         return engine(variant, self.model(variant))
+
+
+def _lanes(axes: Mapping[str, Any]) -> int:
+    """The ring has a stage for each cycle of its rounds, and one where words enter."""
+    return int(axes["c"] * axes["depth"] + 1) if axes["arch"] == "interleaved" else 1
 
 
 SIPHASH = SipHashAlgorithm(word_bits=64)

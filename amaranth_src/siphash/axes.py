@@ -7,6 +7,8 @@ from ..axes import Axis, Choice
 from ..parts.axes import ADDER, DEPTH
 
 ROUNDS = range(1, 9)
+#: The default has room for VLAN tags. Each of the others changes the size of the buffer.
+FRAME_BYTES = (1536, 128, 384, 768, 3072, 9216)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,4 +77,5 @@ AXES = (
     ),
     DEPTH,
     ADDER,
+    Axis("frame", "Largest frame, in bytes, that is buffered at full rate", FRAME_BYTES, "frame{}"),
 )

@@ -9,7 +9,7 @@ from ..algorithm import VariantLike
 from ..parts.digest_queue import DigestQueue
 from ..parts.reorder import ReorderBuffer
 from ..streams import Engine, word_layout
-from .front_end import NUMBER_BITS, FrontEnd
+from .front_end import FrontEnd
 from .model import SipHash
 from .ring import Ring
 
@@ -30,7 +30,7 @@ class Interleaved(Engine):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         variant, traits = self._variant, self.traits
-        tag_bits = traits.id_bits + (0 if traits.source_interleaves else NUMBER_BITS)
+        tag_bits = traits.id_bits + traits.open_messages.bit_length()
         m.submodules.ring = ring = Ring(
             self._model,
             word_layout(traits, tag_bits),
@@ -71,14 +71,14 @@ class Interleaved(Engine):
 
     def _feed_packets(self, m: Module, ring: Ring) -> ReorderBuffer:
         m.submodules.front_end = front_end = FrontEnd(self.traits)
+        number_bits = len(front_end.oldest)
         reorder = ReorderBuffer(
-            self.digests.payload.shape(), address_bits=NUMBER_BITS - 1, parts=len(ring.write)
+            self.digests.payload.shape(), address_bits=number_bits - 1, parts=len(ring.write)
         )
         wiring.connect(m, wiring.flipped(self.words), front_end.words)
         wiring.connect(m, front_end.lane, ring.lane)
         m.d.comb += [
-            front_end.enable.eq(reorder.usable),
             front_end.oldest.eq(reorder.oldest),
-            reorder.number.eq(ring.id[-NUMBER_BITS:]),
+            reorder.number.eq(ring.id[-number_bits:]),
         ]
         return reorder

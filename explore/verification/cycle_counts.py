@@ -200,7 +200,7 @@ def checked_results(bench: Bench, beats: Iterable[Beat]) -> Iterator[Result]:
     key = Random(0).randbytes(bench.variant.traits.key_bits // 8)
     expected = cache(partial(bench.variant.compute, key))
     start(bench, key)
-    bench.tick(limit=START_UP)
+    bench.tick(limit=START_UP + bench.variant.traits.open_messages)
     for result in pump(bench, beats):
         if result.digest != expected(result.message.content):
             size = len(result.message.content)

@@ -11,7 +11,8 @@ from amaranth.lib.wiring import In, Out
 
 from amaranth_src import Variant
 from amaranth_src.parts import digest_queue
-from amaranth_src.siphash import algorithm, front_end, interleaved
+from amaranth_src.siphash import algorithm
+from amaranth_src.siphash.buffers import Buffers
 from amaranth_src.siphash.looped import Looped
 from flows import rtlil
 from flows.plan import FlowError
@@ -81,9 +82,7 @@ def prove(runner, name, patience, cycles):
 def small_queues(monkeypatch):
     """The same logic with the smallest memories, so that the bound sees them fill and wrap."""
     monkeypatch.setattr(digest_queue, "_address_bits", lambda in_flight: 2)
-    monkeypatch.setattr(algorithm, "BUFFERED_MESSAGE_BYTES", 16)
-    for module in (front_end, interleaved):
-        monkeypatch.setattr(module, "NUMBER_BITS", 5)
+    monkeypatch.setattr(algorithm, "buffers_for", lambda *_, **__: Buffers(words=16, messages=16))
 
 
 ITERATIVE = ("halfsiphash-1-2-iterative-bare", 6, 24)
