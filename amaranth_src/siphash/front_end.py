@@ -78,13 +78,17 @@ class FrontEnd(wiring.Component):
 
         # Each lane has a cursor, which goes round beside the ring and reads its next word ahead.
         after = Signal(data.StructLayout({"active": 1, "new": 1, "position": len(head)}))
-        lead, control = BlockRam.LATENCY, ("active", "new")
+        # The buffer's blocks lie far apart, so its output gets a register if the ring has the time.
+        lead, control = min(BlockRam.LATENCY + 1, traits.lanes - 1), ("active", "new")
+        extra = lead - BlockRam.LATENCY
         moved = delayed_fields(m, after, 1, name="moved", reset=control)
         reading = delayed_fields(m, moved, traits.lanes - lead - 1, name="reading", reset=control)
         cursor = delayed_fields(m, reading, lead, name="cursor", reset=control)
-        following = delayed(m, (reading.position + 1)[:-1], lead, name="following")
-        written = reading.active & (reading.position != head)
-        offered = delayed(m, written, lead, name="offered", reset=True)
+        read_position = delayed(m, reading.position, lead - 1, name="read_position")
+        following = delayed(m, (read_position + 1)[:-1], name="following")
+        is_active = delayed(m, reading.active, name="is_active", reset=True)
+        written = is_active & _differs(m, reading.position, head)
+        offered = delayed(m, written, lead - 1, name="offered", reset=True)
         m.d.comb += [
             waiting.ready.eq(~cursor.active & self.lane.vacant),
             after.new.eq(waiting.valid & waiting.ready),
@@ -99,14 +103,14 @@ class FrontEnd(wiring.Component):
 
         # A vacant lane takes its first word in its very next turn, so messages start in order.
         started = Signal.like(arrived)
-        with m.If(reading.new):
+        with m.If(delayed(m, reading.new, extra, name="starting", reset=True)):
             m.d.sync += started.eq(started + 1)
-        number = delayed(m, started, lead, name="number")
+        number = delayed(m, started, BlockRam.LATENCY, name="number")
         m.d.comb += [
             buffer.read.addr.eq(reading.position),
             keys.read.addr.eq(started),
             self.lane.take.eq(offered & self.lane.ready),
-            _buffered(self.lane.word).eq(buffer.read.data),
+            _buffered(self.lane.word).eq(delayed(m, buffer.read.data, extra, name="buffered")),
             Cat(self.lane.word.key, self.lane.word.id).eq(Cat(keys.read.data, number)),
         ]
 
@@ -140,7 +144,7 @@ class FrontEnd(wiring.Component):
         fetched = Signal.like(arrived)
         stored = Signal()
         fetch = stored & queue.room
-        m.d.sync += stored.eq((fetched != arrived) & ~fetch)
+        m.d.sync += stored.eq((fetched != delayed(m, arrived, name="known", reset=True)) & ~fetch)
         with m.If(fetch):
             m.d.sync += fetched.eq(fetched + 1)
         m.d.comb += [
@@ -155,6 +159,12 @@ class FrontEnd(wiring.Component):
 def _buffered(word: Any) -> Any:
     """The fields of a word that go through the buffer."""
     return Cat(word[name] for name in ("data", "size", "last") if name in word.shape().members)
+
+
+def _differs(m: Module, first: Value, second: Value) -> Value:
+    """`first != second`, a cycle later. Each operand passes only one LUT before a register."""
+    pairs = (first[low:][:2] != second[low:][:2] for low in range(0, len(first), 2))
+    return delayed(m, Cat(pairs), name="pair_differs").any()
 
 
 def _nearly_full(used: Signal, spare: int) -> Any:
