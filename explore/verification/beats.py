@@ -27,6 +27,8 @@ class Beat(NamedTuple):
     last: bool
     #: The bytes that are not padding, if the core must be told.
     size: int | None = None
+    #: The first cycle in which the source has it.
+    due: int = 0
 
     def drive(self, pins: Pins) -> None:
         pins["s_axis_tvalid"] = 1

@@ -1,4 +1,4 @@
-"""Drives one core as fast as it goes, skipping the cycles in which nothing is transferred."""
+"""Drives one core as fast as its beats are due, skipping the cycles in which nothing is transferred."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -58,13 +58,15 @@ def _stream(bench: Bench, beats: Iterable[Beat]) -> Iterator[Result]:
     remaining = iter(beats)
     beat = next(remaining, None)
     while beat or open_messages:
-        if beat:
+        early = beat.due - bench.cycle - 1 if beat else 0
+        if beat and early <= 0:
             beat.drive(pins)
+            bench.tick(valid | ready, bench.patience + 1)
         else:
             pins["s_axis_tvalid"] = 0
-        bench.tick(valid | ready if beat else valid, bench.patience + 1)
+            bench.tick(valid, min(early, bench.patience) if beat else bench.patience + 1)
         bench.transferred()
-        if beat and bench.outputs & ready:
+        if beat and early <= 0 and bench.outputs & ready:
             if beat.first:
                 open_messages.append((beat.message, bench.cycle))
             beat = next(remaining, None)
