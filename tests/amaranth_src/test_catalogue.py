@@ -81,5 +81,5 @@ def test_a_variant_loads_no_other_algorithm_or_architecture(name, own):
     packages = {entry.path.split(".")[0] for entry in ALGORITHMS.values()}
     code = {n for n in loaded if n.count(".") == 1 and n.split(".")[0] in packages}
     package = min(own).split(".")[0]
-    shared = {f"{package}.{module}" for module in ("algorithm", "model", "common")}
+    shared = {f"{package}.{module}" for module in ("algorithm", "model", "buffers", "common")}
     assert {n for n in code - shared if not n.endswith(".axes")} == own
