@@ -147,4 +147,4 @@ class Link:
 
 def _memory_bytes(variant: Variant) -> int:
     """The bytes of input that the design can hold back."""
-    return int(variant.traits.buffer_bytes * variant.single_core.cores)
+    return int(variant.held_bytes * variant.single_core.cores)

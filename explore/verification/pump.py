@@ -1,4 +1,4 @@
-"""Drives one core as fast as its beats are due, skipping the cycles in which nothing is transferred."""
+"""Drives one core as fast as its beats are due, skipping the cycles without a transfer."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
