@@ -7,8 +7,8 @@ from amaranth.lib.wiring import In
 from amaranth_src import Variant
 from amaranth_src.core import core_signature
 
-#: Each interface's bus definition in Vivado, by the start of its ports' names.
-BUSES = {"s_axis": "axis", "m_axis": "axis", "s_axi": "aximm"}
+#: Each interface's bus definition in Vivado, by the start of its ports' names, if it has one.
+BUSES = {"s_axis": "axis", "m_axis": "axis", "s_axi": "aximm", "wb": None}
 
 
 class Port(NamedTuple):
@@ -18,8 +18,7 @@ class Port(NamedTuple):
 
     @property
     def interface(self) -> str | None:
-        start = self.name.rpartition("_")[0]
-        return start if start in BUSES else None
+        return next((start for start in BUSES if self.name.startswith(f"{start}_")), None)
 
     @property
     def signal(self) -> str:

@@ -9,7 +9,7 @@ from amaranth_src import Variant
 from amaranth_src.bus import register_map
 from amaranth_src.core import registers_of
 from amaranth_src.parts.family import Primitives
-from amaranth_src.ports import prefixes
+from amaranth_src.ports import has_registers, prefixes
 from db import Run
 from flows import rtlil
 from flows.devices import DEVICES
@@ -32,6 +32,11 @@ TEXTS = {
     "_tb.v": ("testbench.v", "self-checking test bench"),
     "_tb.mem": ("vectors.mem", "its vectors"),
     ".core": ("fusesoc.core", "FuseSoC core file"),
+}
+#: The texts that a bus with a clock of its own adds.
+CONSTRAINTS = {
+    ".xdc": ("clocks.xdc", "timing constraints between the clocks, for Vivado"),
+    ".sdc": ("clocks.sdc", "the same in SDC"),
 }
 
 
@@ -64,8 +69,10 @@ class Bundle:
         self.measured = forms[-1]
         self._texts = {
             module + ending: text
-            for ending, text in TEXTS.items()
-            if ending != ".h" or design.variant.bus == "axi"
+            for ending, text in (
+                TEXTS | (CONSTRAINTS if design.variant.clocks == 2 else {})
+            ).items()
+            if ending != ".h" or has_registers(design.variant)
         }
         self.purposes = {f"{form.module}.v": _purpose(form, self.measured) for form in forms}
         self.purposes |= {name: purpose for name, (_, purpose) in self._texts.items()}
@@ -115,6 +122,7 @@ class Bundle:
             purposes=self.purposes,
             version=metadata.version("siphash-explorer"),
             prefixes=prefixes(variant),
+            bus_prefix="bus_" if variant.clocks == 2 else "",
             buses=interface.BUSES,
             ports={port.name: port for port in interface.ports_of(variant)},
             registers=registers_of(variant),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from amaranth_src import Variant
 from amaranth_src.bus import register_map
 from amaranth_src.bus.register_map import key_offsets
+from amaranth_src.ports import has_registers, has_streams
 
 from ..verification.beats import Message, schedule
 
@@ -26,6 +27,7 @@ class Action(IntEnum):
     DRAIN = 6  # wait for every expected digest, and a while for one too many
     STALL = 7  # from now on, pause both streams at random
     END = 8
+    AWAIT = 9  # wait until `irq` is `data`
 
 
 class Step(NamedTuple):
@@ -38,6 +40,8 @@ class Step(NamedTuple):
 
 
 def steps_for(variant: Variant) -> list[Step]:
+    if not has_streams(variant):
+        return list(_processor_steps(variant))
     random = Random(1)
     traits = variant.traits
     key_bytes = traits.key_bits // 8
@@ -64,13 +68,33 @@ def steps_for(variant: Variant) -> list[Step]:
         *_exchange(variant, key, stalled, random),
         *_exchange(variant, key, [alone]),
     ]
-    if variant.bus == "axi":
+    if has_registers(variant):
         offsets = register_map.digest_offsets(traits.digest_bits)
         expected = dict(zip(offsets, _words(variant.compute(key, alone.content)), strict=True))
         expected |= {register_map.COUNT: len(counting) + len(stalled) + 1, register_map.STATUS: 0}
         expected |= dict.fromkeys(key_offsets(variant), 0)  # the key cannot be read
         steps += [Step(Action.READ, value, offset) for offset, value in expected.items()]
     return [*steps, Step(Action.END)]
+
+
+def _processor_steps(variant: Variant) -> Iterator[Step]:
+    """The SipHash authors' own vectors, and a longer message, written to the registers."""
+    key = bytes(range(variant.traits.key_bits // 8))
+    offsets = register_map.digest_offsets(variant.traits.digest_bits)
+    yield Step(Action.READ, register_map.STATUS_NEEDS_KEY, register_map.STATUS)
+    yield from _set_key(variant, key)
+    for length in (*range(20), 63, 256):
+        content, whole = bytes(range(length)), length - length % 4
+        digest = variant.compute(key, content)
+        yield from (Step(Action.WRITE, w, register_map.MESSAGE) for w in _words(content[:whole]))
+        rest = int.from_bytes(content[whole:], "little")
+        yield Step(Action.WRITE, rest, register_map.LAST + 4 * (length % 4))
+        yield Step(Action.AWAIT, 1, remark=f"length {length}, digest {digest.hex()}")
+        yield Step(Action.READ, register_map.STATUS_DONE, register_map.STATUS)
+        yield from (Step(Action.READ, *pair) for pair in zip(_words(digest), offsets, strict=True))
+        yield Step(Action.AWAIT, 0)
+    yield from (Step(Action.READ, 0, offset) for offset in key_offsets(variant))
+    yield Step(Action.END)
 
 
 def _set_key(variant: Variant, key: bytes) -> list[Step]:
