@@ -6,15 +6,24 @@ from functools import cache
 
 from amaranth_src import Variant
 from db import Row
-from reports.figures.figure import GREY, SHAPES, STROKE, Fill, Point, Series, Style, nth_mark
+from reports.figures.figure import (
+    SHAPES,
+    STROKE,
+    SWATCH,
+    Fill,
+    Point,
+    Series,
+    Style,
+    nth_mark,
+)
 
 from ..results.pareto import FRONT_FIELDS, front_of
 from ..space.axes import PLACE_AXES
 from ..space.references import REFERENCES
 
 #: By basis. The best known come last, and so lie on top.
-FILLS: dict[str | None, Fill] = {"estimated": "none", "synthesized": "left", "routed": "full"}
-FILL_NAMES = {"full": "filled", "left": "half filled", "none": "hollow"}
+FILLS: dict[str | None, Fill] = {"estimated": "white", "synthesized": "left", "routed": "full"}
+FILL_NAMES = {"full": "filled", "left": "half filled", "white": "hollow"}
 STALE_ENTRY = "struck: stale", STROKE
 
 
@@ -82,7 +91,7 @@ class Marks:
             yield from self._styles.items()
         for basis, fill in reversed(FILLS.items()):
             if basis in bases:
-                yield f"{FILL_NAMES[fill]}: {basis}", Style(GREY, SHAPES[0], fill)
+                yield f"{FILL_NAMES[fill]}: {basis}", SWATCH._replace(fill=fill)
         if any(row.stale for row in self._rows):
             yield STALE_ENTRY
 

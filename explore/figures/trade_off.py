@@ -146,7 +146,7 @@ def _bars(row: Row, plane: Plane) -> Iterator[tuple[Point, Point]]:
 
 def _meaning_of_bars(rows: Sequence[Row]) -> str:
     meanings = {
-        "range over seeds": any(row.is_timed and (row.seeds or 0) > 1 for row in rows),
+        "seeds' range": any(row.is_timed and (row.seeds or 0) > 1 for row in rows),
         "estimate's interval": any(row.basis == "estimated" for row in rows),
     }
     return " or ".join(text for text, applies in meanings.items() if applies)

@@ -16,8 +16,9 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import Affine2D
+from matplotlib.typing import FillStyleType
 
-from .figure import BAR, GREY, STROKE, Figure, Label, Panel, Style
+from .figure import BAR, GREY, STROKE, SWATCH, Figure, Label, Panel, Style
 from .labels import place_labels
 from .ticks import set_scale
 
@@ -53,7 +54,7 @@ PRINT_DPI = 600
 PANEL_ASPECT, MAX_PANEL_INCHES = 0.72, 3.6
 FOOTNOTE_POINTS, CHARACTERS_PER_INCH = 7, 22
 #: An entry of the legend is wrapped to its column, but to no shorter lines than this.
-MIN_LEGEND_CHARACTERS = 32
+MIN_LEGEND_CHARACTERS = 35
 #: A panel with more marks has them as one image, which keeps the file small and quick to open.
 MAX_VECTOR_MARKS = 5000
 THIN_SHAPES = {
@@ -107,7 +108,13 @@ def _look(style: Style) -> dict[str, Any]:
     if style.shape in THIN_SHAPES:
         look |= {"marker": THIN_SHAPES[style.shape], "markersize": 8, "markeredgewidth": 0.6}
     elif style.shape:
-        look |= {"marker": style.shape, "fillstyle": style.fill, "markerfacecoloralt": "white"}
+        filled: FillStyleType = "full" if style.fill == "white" else style.fill
+        if style.shape == SWATCH.shape:
+            marker = MarkerStyle("s", filled, transform=Affine2D().scale(2.6, 0.9))
+        else:
+            marker = MarkerStyle(style.shape, filled)
+        face = "white" if style.fill == "white" else style.colour
+        look |= {"marker": marker, "markerfacecolor": face, "markerfacecoloralt": "white"}
         look |= {"markersize": 4.5 if style.shape != "D" else 3.8, "markeredgewidth": 0.6}
     return look
 
@@ -143,6 +150,8 @@ def _widest_legend(
             bbox_to_anchor=(page.get_figwidth() / 2, bottom),
             bbox_transform=page.dpi_scale_trans,
         )
+        for text in legend.get_texts():
+            text.set_linespacing(1)
         if columns == 1 or legend.get_window_extent().width <= page.bbox.width:
             break
         legend.remove()

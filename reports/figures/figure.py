@@ -12,7 +12,8 @@ DASHES = ((), (4, 2), (1, 1.5), (6, 1.5, 1, 1.5))
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7")
 INK, GREY = "#000000", "#666666"
 
-Fill = Literal["full", "left", "none"]
+#: A white mark hides what is behind it, and one with no fill does not.
+Fill = Literal["full", "left", "white", "none"]
 Point = tuple[float, float]
 
 
@@ -27,6 +28,8 @@ class Style(NamedTuple):
 
 #: A stroke, to lay over another mark, and the bar of a range.
 STROKE, BAR = Style("#b3261e", "stroke"), Style(GREY, "bar")
+#: It shows a fill in the legend, in a shape that no series has.
+SWATCH = Style(GREY, "swatch")
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def test_every_row_has_a_mark_that_the_legend_explains_without_colour(store):
     assert {series.style for series in lines(panel)} <= set(legend.values())
     assert len({series.style.dashes for series in lines(panel)}) == 3
     assert ((rows[-1].luts, rows[-1].gbps_low), (rows[-1].luts, rows[-1].gbps_high)) in panel.bars
-    assert "range over seeds or estimate's interval" in legend
+    assert "seeds' range or estimate's interval" in legend
 
 
 def test_the_fronts_are_those_of_list(tmp_path):
