@@ -46,6 +46,8 @@ class Traits:
     source_interleaves: bool = False
     #: Whether digests wait in a queue, which hides the core's rate until it is full.
     queues_digests: bool = False
+    #: Whether a digest passes a register on its way to the bus, as a fast clock needs.
+    registers_digest: bool = True
     #: Bytes of input buffer; longer messages run alone.
     buffer_bytes: int = 0
     #: The writes of 32 bits that can wait for the engine, where a processor feeds it.

@@ -13,6 +13,7 @@ from .bus.port import bus_members, connect_bus
 from .bus.register_map import Register, address_bits
 from .bus.registers import Registers
 from .datapath import Datapath, datapath_class
+from .parts.registers import delayed
 from .parts.reset import with_own_reset
 from .ports import has_key_registers, has_registers, has_streams
 
@@ -149,9 +150,11 @@ class Core(wiring.Component):
         events[register_map.DELIVERED] = self.m_axis_tvalid & self.m_axis_tready & self.m_axis_tlast
         happened = readouts.count(m, registers, events)
         if "digest0" in registers.values.signature.members:
-            readouts.mirror_digest(
-                m, registers, self.m_axis_tdata, happened[register_map.DELIVERED]
-            )
+            digest, delivered = self.m_axis_tdata, events[register_map.DELIVERED]
+            if self._variant.traits.registers_digest:
+                digest = delayed(m, digest, name="digest")
+                delivered = happened[register_map.DELIVERED]
+            readouts.mirror_digest(m, registers, digest, delivered)
 
     def _add_feed(
         self, m: Module, registers: Registers, hasher: Datapath, resetting: Signal

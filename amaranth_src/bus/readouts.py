@@ -20,12 +20,11 @@ def count(m: Module, registers: Registers, events: Mapping[str, Value]) -> dict[
     return happened
 
 
-def mirror_digest(m: Module, registers: Registers, digest: Value, was_delivered: Value) -> None:
+def mirror_digest(m: Module, registers: Registers, digest: Value, delivered: Value) -> None:
     """Drives the digest's registers. Reading the first word latches the rest, so that all match."""
     mirror = Signal.like(digest, name="mirror")
-    previous = delayed(m, digest, name="digest")
-    with m.If(was_delivered):
-        m.d.sync += mirror.eq(previous)
+    with m.If(delivered):
+        m.d.sync += mirror.eq(digest)
     latched = [Signal(32, name=f"latched_{word}") for word in range(1, len(digest) // 32)]
     with m.If(registers.reading.digest0):
         m.d.sync += Cat(latched).eq(mirror[32:])

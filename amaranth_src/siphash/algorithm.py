@@ -92,6 +92,7 @@ class SipHashAlgorithm:
             final_turns=self._final_turns(variant.axes),
             lanes=lanes,
             source_interleaves=variant.feed == "lanes",
+            registers_digest=ARCHITECTURES[variant.arch].registers_digest,
             queues_digests=lanes > 1 or variant.final == "pipelined",
             buffer_bytes=min(buffers.words, MAX_BUFFER_WORDS) * word_bytes,
             open_messages=buffers.messages,

@@ -22,6 +22,8 @@ class Architecture:
     adder: tuple[str, ...] = ("tuned", "plain")
     padding: tuple[str, ...] = ("hardware", "host")
     length: tuple[int, ...] = ()
+    #: As in `Traits`.
+    registers_digest: bool = True
 
 
 ARCHITECTURES = {
@@ -40,6 +42,14 @@ ARCHITECTURES = {
         depth=(2, 1, 4, 8),
         padding=(),
         length=(8, *range(1, 8), *range(9, 65)),
+    ),
+    "welte": Architecture(
+        engine="welte:Welte",
+        final=("pipelined",),
+        feed=("packets",),
+        adder=("plain",),
+        padding=("host",),
+        registers_digest=False,
     ),
 }
 

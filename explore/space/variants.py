@@ -40,10 +40,14 @@ def requested_variants(
     variants = [each for each in found if isinstance(each, Variant)]
     unused = [name for name in narrowed if all(v.axes[name] is None for v in variants)]
     asks_for_a_feed = any(name in request for name in FEED_AXES for request in requests)
+    asks_for_padding = any("padding" in request for request in requests)
     for each in found:
         if isinstance(each, Variant):
             is_chosen_for_user = each.arch and not is_arch_named
             if is_chosen_for_user and each.length and not asks_for_a_feed:
+                continue
+            # An architecture that cannot pad does not have the ordinary interface either.
+            if is_chosen_for_user and each.padding == "host" and not asks_for_padding:
                 continue
             lacking = (name for name in narrowed if each.axes[name] is None)
             if ignored := [name for name in lacking if is_chosen_for_user or name in unused]:

@@ -12,9 +12,11 @@ from .counterparts import Reader
 from .szefer import NO_SLICES, SZEFER_TABLES
 from .user_rows import imported_table, own_cores_table
 from .welte_registers import NAME as REGISTERS
-from .welte_registers import WELTE_DESIGN, WithRegisters, registers_table
+from .welte_registers import REPRODUCTION, WithRegisters, registers_table
 from .welte_system import PLOTS, SystemThroughput
 
+#: Welte's arrangement of rounds, in the form whose routes of several cores calibrate estimates.
+WELTE_DESIGN = "{algorithm}-unrolled-w64-x{cores}-plain-host"
 INTERLEAVED = "{algorithm}-interleaved-w64-x1"
 ITERATIVE = "{algorithm}-iterative-w64-x1"
 
@@ -33,7 +35,7 @@ COMPARISONS = (
     WithRegisters(
         published=PUBLISHED["welte-2"],
         figures=("fmax_mhz", "luts", "luts_percent", "ffs", "ffs_percent", "brams"),
-        variants=welte_design,
+        variants=lambda row: (REPRODUCTION.format_map(row),),
         ratios=("fmax_mhz", "luts", "ffs"),
         unfair=DMA_LIMITED,
         notes=(
@@ -60,9 +62,9 @@ COMPARISONS = (
         notes=(
             "Only cycles per byte compare between these rows. The areas and clocks come from"
             " different devices and tools, and one family's LUT is not another's.",
-            "Our unrolled core is Welte's architecture; the other two also pad in hardware. The"
-            " interleaved core needs several messages at once: One message is its rate on one."
-            " Ratios are against Welte's rows.",
+            "Our unrolled core has Welte's rounds and two more stages of registers; the other two"
+            " also pad in hardware. The interleaved core needs several messages at once: One"
+            " message is its rate on one. Ratios are against Welte's rows.",
         ),
     ),
     *CANDIDATE_TABLES,

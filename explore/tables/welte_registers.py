@@ -14,8 +14,8 @@ from .comparison import TARGETS, Comparison
 from .counterparts import Counterpart, Reader
 
 NAME = "welte-2-ffs"
-#: Welte's architecture, as this toolkit generates it.
-WELTE_DESIGN = "{algorithm}-unrolled-w64-x{cores}-plain-host"
+#: The paper's core, with its registers where the authors have them.
+REPRODUCTION = "{algorithm}-welte-w64-x1"
 ALGORITHMS = ("siphash-2-4", "siphash-1-3")
 #: The first of these that has been synthesized gives our side.
 OUR_TARGETS = (TARGETS[welte.ZEDBOARD], Counterpart._field_defaults["target"])
@@ -24,7 +24,6 @@ BLOCKS = {"queue": "hasher.engine.queue", "engine": "hasher", "key": "key_store"
 WORD, STATE, KEY, BUS_WORD = 64, 256, 128, 32
 #: The count of digests, the last digest, and the data of a read.
 READABLE = BUS_WORD + WORD + BUS_WORD
-NO_FAULT = "none"
 
 #: A count of flip-flops, given the rounds of finalization.
 Count = Callable[[int], int]
@@ -48,24 +47,6 @@ def _bits(count: int) -> Count:
 PARTS = (
     Part("engine", "State", _bits(STATE), _bits(STATE)),
     Part("engine", "Stages of finalization", lambda d: STATE * (d - 1), lambda d: STATE * (d - 1)),
-    Part(
-        "engine",
-        "Word in the loop, and first stage",
-        _bits(0),
-        _bits(WORD + STATE),
-        NO_FAULT,
-        "Our state register holds a pass's input and theirs its result. So ours keeps the word"
-        " until the pass ends, and registers the result again before finalization.",
-    ),
-    Part(
-        "engine",
-        "Stage after the last round",
-        _bits(0),
-        _bits(STATE - WORD),
-        NO_FAULT,
-        "Ours has a register behind every round, the last too, which keeps that round off the path"
-        " into the queue's RAM. It also takes a d of 1, which theirs does not.",
-    ),
     Part(
         "engine",
         "Control, and TID",
@@ -103,18 +84,10 @@ PARTS = (
     ),
     Part(
         "bus",
-        "Digest on its way to the bus",
-        _bits(0),
-        _bits(WORD),
-        NO_FAULT,
-        "It keeps the bus's registers off the paths of the stream.",
-    ),
-    Part(
-        "bus",
         "Handshakes and resets",
         _bits(BUS_WORD + 12),
         None,
-        NO_FAULT,
+        "none",
         "Their soft reset is one bit of a register of 32.",
     ),
 )
@@ -136,7 +109,7 @@ def registers_table(reader: Reader) -> Table:
     total: Cells = {"label": "All", "remarks": []}
     columns, notes = [Column("label", "Part"), Column("block", "Block")], []
     for algorithm in ALGORITHMS:
-        variant = Variant.parse(WELTE_DESIGN.format(algorithm=algorithm, cores=1))
+        variant = Variant.parse(REPRODUCTION.format(algorithm=algorithm))
         ours, source = _ours(reader, variant)
         counts = {"theirs": [part.theirs(variant.d) for part in PARTS]}
         if ours:

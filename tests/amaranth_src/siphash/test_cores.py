@@ -24,6 +24,7 @@ def at_length(counts, length):
         ("siphash-1-1-iterative-digest128-plain-host-bare", 1 / 8, 1 / 8, 9 + 2),
         ("halfsiphash-3-2-iterative-pipelined-digest64-plain-messagekey", 3 / 4, 3 / 4, 17 * 3),
         ("siphash-2-4-unrolled-plain-host-bare", 1 / 8, 1 / 8, 9),
+        ("halfsiphash-1-2-welte-digest64", 1 / 4, 1 / 4, 17),
         ("siphash-2-3-unrolled-shared-plain-messagekey-bare", 1 / 8, 1 / 8, 9 + 2),
         ("siphash-2-4-interleaved-lanes-digest128-plain", 1 / 8, 9 / 8, 9 + 4),
         ("siphash-3-4-interleaved-w32-lanes-depth2-plain-host-bare", 2 / 8, 7 / 8, None),

@@ -80,7 +80,7 @@ def test_senseless_combinations_are_counted_with_their_reason():
     designs, skipped = Space(feed="lanes", cores="1..3", bus="axi,bare").designs()
     assert {design.variant.arch for design in designs} == {"interleaved"}
     assert skipped["unrolled siphash takes --feed packets here, not lanes"] == 6
-    assert (len(designs), skipped.total()) == (6, 24)
+    assert (len(designs), skipped.total()) == (6, 30)
 
 
 def test_an_axis_with_no_part_in_a_design_does_not_multiply_it():
@@ -91,11 +91,11 @@ def test_an_axis_with_no_part_in_a_design_does_not_multiply_it():
 def test_all_architectures():
     designs, _ = Space(arch="all").designs()
     names = [design.variant.arch for design in designs]
-    assert names == ["iterative", "unrolled", "interleaved", "serial", "pipeline"]
+    assert names == ["iterative", "unrolled", "interleaved", "serial", "pipeline", "welte"]
 
 
 def test_a_huge_space_is_refused_with_its_size():
-    with pytest.raises(ChoiceError, match="327,680 combinations"):
+    with pytest.raises(ChoiceError, match="393,216 combinations"):
         Space(c="all", d="all", arch="all", cores="all", length="all").designs()
 
 
@@ -106,6 +106,11 @@ def test_a_huge_space_is_refused_with_its_size():
         ({"feed": "fixed"}, {"pipeline"}),
         ({"feed": "lanes,fixed"}, {"interleaved", "pipeline"}),
         ({"depth": 32}, {"serial"}),
+        ({"final": "pipelined"}, {"iterative", "unrolled", "interleaved"}),
+        (
+            {"final": "pipelined", "padding": "host"},
+            {"iterative", "unrolled", "interleaved", "welte"},
+        ),
         ({"depth": 4}, {"interleaved"}),
         ({"depth": "all"}, {"serial", "iterative", "unrolled", "interleaved"}),
         ({"depth": 2, "arch": "unrolled,iterative"}, {"unrolled", "iterative"}),

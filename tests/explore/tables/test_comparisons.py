@@ -10,6 +10,7 @@ from explore.tables import all_tables, build_table, published_points
 from explore.tables.counterparts import Counterpart
 
 WELTE = "siphash-2-4-unrolled-w64-x1-plain-host"
+REPRODUCTION = "siphash-2-4-welte-w64-x1"
 
 
 def measured(store, name):
@@ -54,7 +55,7 @@ def test_what_the_toolkit_lacks_is_named(counterpart, reason):
 
 
 def test_another_device_gets_figures_and_no_ratio(store, record):
-    record(WELTE, clocks=(50.0, 52.0, 60.0))
+    record(REPRODUCTION, clocks=(50.0, 52.0, 60.0))
     (row,) = measured(store, "welte-2")
     assert (row["device"], row["flow"], row["basis"]) == ("ecp5-85f", "open", "routed")
     assert (row["fmax_mhz"], row["luts"]) == (52, 3000)
@@ -65,7 +66,7 @@ def test_another_device_gets_figures_and_no_ratio(store, record):
 
 def test_only_the_papers_device_and_tools_get_ratios(store, record):
     for target, flow in (("xc7z020", "vivado"), ("xc7z020", "open"), ("xczu7ev", "vivado")):
-        record(WELTE, target=target, flow=flow)
+        record(REPRODUCTION, target=target, flow=flow)
     ratios = {
         (row["device"], row["flow"]): (row.get("luts_ratio"), row.get("fmax_mhz_ratio"))
         for row in measured(store, "welte-2")
@@ -97,7 +98,7 @@ def test_an_estimate_is_marked(store, record, monkeypatch):
 
 def test_a_design_with_no_clock_says_why(store, record):
     record("sha256", clocks=())
-    record(WELTE, clocks=(), misfit="needs 3,000 LUTs")
+    record(REPRODUCTION, clocks=(), misfit="needs 3,000 LUTs")
     (row,) = measured(store, "ting")
     assert (row["basis"], row["fmax_mhz"]) == ("synthesized", None)
     assert "Not routed" in row["remarks"][0]
