@@ -54,6 +54,9 @@ class Traits:
     queue_words: int = 0
     #: Places in the reorder buffer. After a reset, no digest leaves for about as many cycles.
     open_messages: int = 0
+    #: With `--tag`, the beats of the buffer in which frames wait, and the lengths that can pass.
+    stored_beats: int = 0
+    frame_lengths: range | None = None
     #: Whether it is so dense in wires or cells that a placer must be told to spread it out.
     congested: bool = False
     #: Whether its adders are the device's own carry cells, where the family has them.
@@ -68,11 +71,11 @@ class Traits:
         """The lengths in bytes that a message on the input may have."""
         if self.beat_is_message:
             return range(self.fixed_bytes or 0, self.word_bytes + 1)
-        return ANY_LENGTH
+        return self.frame_lengths or ANY_LENGTH
 
     def fitted(self, length: int) -> int:
         """`length` if the core takes it, and otherwise one that it does."""
-        return self.lengths[(length - self.lengths.start) % len(self.lengths)]
+        return length if length in self.lengths else self.lengths[length % len(self.lengths)]
 
     @property
     def count_bits(self) -> int:

@@ -51,6 +51,8 @@ FEED_HELP = (
     " or written to registers"
 )
 FEEDS = ("packets", "lanes", "fixed", "variable", "registers")
+TAG_MODES = ("append", "check")
+TAG_HELP = "Give digests, or pass frames on: with a tag appended, or with theirs checked"
 CORES_HELP = "Cores, each with its own stream unless --streams is one"
 STREAMS_HELP = "A stream for each core, or one that is dealt out to them all"
 #: Input widths beyond a core's word, which only one stream over several cores can use.
@@ -80,12 +82,19 @@ COMMON_AXES = (
     Axis("keying", "Key from a register, or on TUSER", ("register", "message"), "{}key"),
     Axis("bus", "Registers on AXI4-Lite, none, or on Wishbone", ("axi", "bare", "wishbone")),
     Axis("clocks", "One clock, or a second for the bus", (1, 2), "clocks{}"),
+    Axis("tag", TAG_HELP, ("none", *TAG_MODES), "tag{}", separates_fronts=True),
+    Axis("bad", "What --tag check does with a frame whose tag is wrong", ("drop", "mark"), "{}bad"),
 )
 #: The axes that every algorithm has, since they wrap any engine.
 BUS_AXES = ("bus", "clocks")
 
 _BY_PROCESSOR = ("feed", "registers")
 _ONE_STREAM = ("streams", "one")
+_WITHOUT_TAGS: dict[tuple[str, Choice], str] = {
+    **{("feed", feed): "tags need a stream of whole frames, --feed packets" for feed in FEEDS[1:]},
+    **{("width", bits): "a tag must fill whole beats, so give --width 64" for bits in WIDE_WIDTHS},
+    ("padding", "host"): "the source's padding would stay in the frame",
+}
 #: Choices that exclude each other, in the order of their axes, and the reason.
 CONFLICTS: tuple[tuple[tuple[str, Choice], tuple[str, Choice], str], ...] = (
     (("arch", "interleaved"), _BY_PROCESSOR, "one message at a time would leave its lanes idle"),
@@ -103,6 +112,8 @@ CONFLICTS: tuple[tuple[tuple[str, Choice], tuple[str, Choice], str], ...] = (
     (_BY_PROCESSOR, ("keying", "message"), "there is no stream to carry a key"),
     (_BY_PROCESSOR, ("bus", "bare"), "the message is written over a bus"),
     (("bus", "bare"), ("clocks", 2), "the second clock is the bus's"),
+    *((choice, ("tag", mode), why) for choice, why in _WITHOUT_TAGS.items() for mode in TAG_MODES),
+    (("bus", "bare"), ("tag", "check"), "only registers tell whether a key has been loaded"),
 )
 #: A choice, and the value that it gives an earlier axis that was left out.
 IMPLIED: dict[tuple[str, Choice], tuple[str, Choice]] = {_BY_PROCESSOR: ("width", 32)}

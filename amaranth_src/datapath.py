@@ -15,6 +15,8 @@ from .streams import digest_layout
 #: Each datapath, as `module:class` in this package, by the choice that asks for it. The first that
 #: fits a variant is its outermost, and creates those inside it.
 DATAPATHS: dict[tuple[str, str], str] = {
+    ("tag", "append"): "tags.tagger:Tagger",
+    ("tag", "check"): "tags.tagger:Tagger",
     ("streams", "one"): "wide.hasher:WideHasher",
 }
 PLAIN_DATAPATH = "hasher:Hasher"

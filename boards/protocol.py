@@ -66,6 +66,11 @@ def check_served(variant: Variant) -> None:
     """Raises `ChoiceError` for a variant whose input a test bed cannot make."""
     variant.require_hash("a board's test bed")
     traits = variant.traits
+    if traits.frame_lengths:
+        raise ChoiceError(
+            f"{variant} gives frames, and a board's test bed records only digests;"
+            " hash with --on sim, or export with --rtl"
+        )
     if variant.feed == "registers":
         lack = "its messages in registers"
     elif variant.bus == "wishbone" or variant.clocks == 2:

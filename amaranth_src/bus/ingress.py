@@ -56,8 +56,8 @@ class Ingress(wiring.Component):
         violations = []
         size = beat.size if traits.counts_bytes else Const(self._beat_bytes)
         if traits.has_keep:
-            size = _size(beat.keep)
-            violations += [(beat.keep[1:] & ~beat.keep[:-1]).any(), ~beat.last & ~beat.keep[-1]]
+            size = kept_bytes(beat.keep)
+            violations += keep_violations(beat)
         if traits.beat_is_message and traits.has_keep:
             violations.append(~beat.last)
         if traits.source_interleaves:
@@ -124,7 +124,12 @@ class Ingress(wiring.Component):
         return violations
 
 
-def _size(keep: Value) -> Value:
+def keep_violations(beat: data.View) -> list[Value]:
+    """Whether `keep` has a gap, and whether it is partial before the last beat."""
+    return [(beat.keep[1:] & ~beat.keep[:-1]).any(), ~beat.last & ~beat.keep[-1]]
+
+
+def kept_bytes(keep: Value) -> Value:
     """The number of bytes that a contiguous `keep` marks."""
     bits = []
     for weight in (1 << bit for bit in range(len(keep).bit_length())):

@@ -6,7 +6,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 from ..algorithm import Traits, VariantLike
-from ..axes import WIDE_WIDTHS, Choice
+from ..axes import TAG_MODES, WIDE_WIDTHS, Choice, stream_count
+from ..tags.sizes import frame_buffer_beats, frame_lengths
 from .axes import ARCHITECTURES, FRAME_BYTES, ROUNDS
 from .buffers import Buffers, buffers_for
 from .model import SipHash
@@ -41,10 +42,13 @@ class SipHashAlgorithm:
                 return ("pipelined",)
             case "depth" if earlier["feed"] == "lanes":
                 return 4, 2, 8  # with no front end to wait for, split adders are the fastest
-            case "frame" if earlier["arch"] == "interleaved" and earlier["feed"] == "packets":
+            case "tag":
+                return "none", *TAG_MODES
+            case "bad" if earlier["tag"] == "check":
+                return "drop", "mark"
+            case "frame" if _has_front_end(earlier) or earlier["tag"] in TAG_MODES:
                 usual, *others = FRAME_BYTES
-                fitting = (n for n in others if self._buffers(earlier, n).words <= MAX_BUFFER_WORDS)
-                return usual, *fitting
+                return usual, *(size for size in others if self._buffers_fit(earlier, size))
         values: Sequence[Choice] = getattr(arch, axis, ())
         return values
 
@@ -53,7 +57,24 @@ class SipHashAlgorithm:
         whole_passes = axes["arch"] in ("unrolled", "interleaved")
         return bool(whole_passes and axes["digest"] > self.word_bits and axes["d"] % axes["c"])
 
+    def _buffers_fit(self, axes: Mapping[str, Any], frame_bytes: int) -> bool:
+        depths = self._buffers(axes, frame_bytes).words, self._stored_beats(axes, frame_bytes)
+        return max(depths) <= MAX_BUFFER_WORDS
+
+    def _stored_beats(self, axes: Mapping[str, Any], frame_bytes: int) -> int:
+        """The depth of the buffer in which frames wait for their tags."""
+        if axes["tag"] not in TAG_MODES:
+            return 0
+        return frame_buffer_beats(
+            frame_bytes,
+            lanes=_lanes(axes) * axes["cores"] // stream_count(axes),
+            word_bytes=self.word_bits // 8,
+            beat_bytes=axes["width"] // 8,
+        )
+
     def _buffers(self, axes: Mapping[str, Any], frame_bytes: int) -> Buffers:
+        if not _has_front_end(axes):
+            return Buffers(0, 0)
         digest_words, is_shared = axes["digest"] // self.word_bits, axes["final"] == "shared"
         return buffers_for(
             frame_bytes,
@@ -74,7 +95,7 @@ class SipHashAlgorithm:
     def traits(self, variant: VariantLike) -> Traits:
         word_bytes = self.word_bits // 8
         lanes = _lanes(variant.axes)
-        buffers = self._buffers(variant.axes, variant.frame) if variant.frame else Buffers(0, 0)
+        buffers = self._buffers(variant.axes, variant.frame)
         return Traits(
             word_bytes=variant.length or word_bytes,
             block_bytes=word_bytes,
@@ -96,6 +117,8 @@ class SipHashAlgorithm:
             queues_digests=lanes > 1 or variant.final == "pipelined",
             buffer_bytes=min(buffers.words, MAX_BUFFER_WORDS) * word_bytes,
             open_messages=buffers.messages,
+            stored_beats=min(self._stored_beats(variant.axes, variant.frame), MAX_BUFFER_WORDS),
+            frame_lengths=frame_lengths(variant),
         )
 
     def _queue_words(self, variant: VariantLike) -> int:
@@ -117,6 +140,10 @@ class SipHashAlgorithm:
     def engine(self, variant: VariantLike) -> Any:
         engine = resolve_name(f"{__package__}.{ARCHITECTURES[variant.arch].engine}")
         return engine(variant, self.model(variant))
+
+
+def _has_front_end(axes: Mapping[str, Any]) -> bool:
+    return bool(axes["arch"] == "interleaved" and axes["feed"] == "packets")
 
 
 def _lanes(axes: Mapping[str, Any]) -> int:

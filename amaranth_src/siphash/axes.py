@@ -9,6 +9,7 @@ from ..parts.axes import ADDER, DEPTH
 ROUNDS = range(1, 9)
 #: The default has room for VLAN tags. Each of the others changes the size of the buffer.
 FRAME_BYTES = (1536, 128, 384, 768, 3072, 9216)
+FRAME_HELP = "Largest frame, in bytes, that is buffered at full rate, or with --tag at all"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,5 +88,5 @@ AXES = (
     ),
     DEPTH,
     ADDER,
-    Axis("frame", "Largest frame, in bytes, that is buffered at full rate", FRAME_BYTES, "frame{}"),
+    Axis("frame", FRAME_HELP, FRAME_BYTES, "frame{}", before="bad"),
 )

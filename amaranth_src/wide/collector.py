@@ -8,10 +8,10 @@ from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..algorithm import VariantLike
+from ..parts.queues import BlockQueue, LongQueue, ShortQueue
 from ..parts.registers import delayed
 from ..streams import digest_layout
 from .layouts import ticket_layout
-from .queues import BlockQueue, LongQueue, ShortQueue
 from .sizes import ORDER_MARGIN, Sizes
 
 

@@ -6,12 +6,12 @@ from amaranth.lib.wiring import In, Out
 
 from ..algorithm import VariantLike
 from ..datapath import Datapath
+from ..parts.queues import BlockQueue
 from ..parts.registers import delayed
 from ..parts.reset import with_own_reset
 from .collector import Collector
 from .dispatcher import Dispatcher
 from .layouts import row_layout
-from .queues import BlockQueue
 from .sizes import DIGEST_MARGIN, Sizes
 from .unpacker import Unpacker
 

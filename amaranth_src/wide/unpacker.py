@@ -5,11 +5,11 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..algorithm import VariantLike
+from ..parts.queues import LongQueue, ShortQueue
 from ..parts.ram import BlockRam, LutRam
 from ..parts.registers import delayed, named
 from ..streams import word_layout
 from .layouts import KEY_SLOT_BITS, label_layout, row_layout
-from .queues import LongQueue, ShortQueue
 from .sizes import ROW_MARGIN, Sizes
 
 

@@ -27,6 +27,8 @@ UNSERVED = {
     ("bus", "wishbone"): "the processor's ports are AXI",
     ("clocks", 2): "the system has a clock converter of its own",
     ("feed", "registers"): "its DMAs need the streams",
+    ("tag", "append"): "the system reads digests, and has no DMA for frames that leave",
+    ("tag", "check"): "the system reads digests, and has no DMA for frames that leave",
     ("keying", "message"): "a DMA sends no key beside a message",
 }
 

@@ -1,6 +1,7 @@
 """The steps that an exported test bench takes, with digests from the software model."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import IntEnum
 from random import Random
 from typing import NamedTuple
@@ -9,8 +10,11 @@ from amaranth_src import Variant
 from amaranth_src.bus import register_map
 from amaranth_src.bus.register_map import key_offsets
 from amaranth_src.ports import has_registers, has_streams
+from amaranth_src.tags import counters
+from amaranth_src.tags.model import outcome, tagged
 
 from ..verification.beats import Message, schedule
+from ..verification.frames import flip_bit, output_beats
 
 #: Whole and broken words, and both sides of the wrap of SipHash's length byte.
 STALLED_LENGTHS = (*range(18), 24, 31, 32, 40, 135, 136, 255, 256, 257)
@@ -22,7 +26,7 @@ class Action(IntEnum):
     KEY = 1  # hold `data` on the key port or on TUSER
     WRITE = 2  # `data` to the register at `where`
     READ = 3  # the register at `where`, which must hold `data`
-    EXPECT = 4  # the digest `data` with the id `where`
+    EXPECT = 4  # the digest `data` with the id `where`; or a beat, its TUSER in bit 1 of `last`
     BEAT = 5  # send `data`, `keep` (or a byte count on TUSER) and `last` with the id `where`
     DRAIN = 6  # wait for every expected digest, and a while for one too many
     STALL = 7  # from now on, pause both streams at random
@@ -35,7 +39,7 @@ class Step(NamedTuple):
     data: int = 0
     where: int = 0
     keep: int = 0
-    last: bool = False
+    last: int = 0
     remark: str = ""
 
 
@@ -55,6 +59,12 @@ def steps_for(variant: Variant) -> list[Step]:
         for n in random.sample(STALLED_LENGTHS, len(STALLED_LENGTHS))
     )
     first_key, key = bytes(range(key_bytes)), random.randbytes(key_bytes)
+    exchange = _exchange
+    if traits.frame_lengths:
+        exchange = _exchange_frames
+        counting = _as_frames(variant, first_key, counting)
+        stalled = _as_frames(variant, key, [*stalled, Message(bytes(variant.frame + 1))])
+        (alone,) = _as_frames(variant, key, [Message(b"good")])
     waiting = [
         Step(Action.DRAIN),
         Step(Action.READ, register_map.STATUS_NEEDS_KEY, register_map.STATUS),
@@ -62,16 +72,20 @@ def steps_for(variant: Variant) -> list[Step]:
     steps = [
         *(waiting if key_offsets(variant) else []),
         *_set_key(variant, first_key),
-        *_exchange(variant, first_key, counting),
+        *exchange(variant, first_key, counting),
         Step(Action.STALL),
         *_set_key(variant, key),
-        *_exchange(variant, key, stalled, random),
-        *_exchange(variant, key, [alone]),
+        *exchange(variant, key, stalled, random),
+        *exchange(variant, key, [alone]),
     ]
     if has_registers(variant):
         offsets = register_map.digest_offsets(traits.digest_bits)
-        expected = dict(zip(offsets, _words(variant.compute(key, alone.content)), strict=True))
-        expected |= {register_map.COUNT: len(counting) + len(stalled) + 1, register_map.STATUS: 0}
+        if traits.frame_lengths:
+            expected = dict.fromkeys(offsets, 0) | _counters(variant, [*counting, *stalled, alone])
+        else:
+            expected = dict(zip(offsets, _words(variant.compute(key, alone.content)), strict=True))
+            expected[register_map.COUNT] = len(counting) + len(stalled) + 1
+        expected[register_map.STATUS] = 0
         expected |= dict.fromkeys(key_offsets(variant), 0)  # the key cannot be read
         steps += [Step(Action.READ, value, offset) for offset, value in expected.items()]
     return [*steps, Step(Action.END)]
@@ -110,6 +124,43 @@ def _exchange(
         digest = variant.compute(key, message.content)
         remark = f"length {len(message.content)}, digest {digest.hex()}"
         yield Step(Action.EXPECT, int.from_bytes(digest, "little"), message.id, remark=remark)
+    yield from _send(variant, messages, shuffle)
+
+
+def _as_frames(variant: Variant, key: bytes, messages: Sequence[Message]) -> list[Message]:
+    """Where tags are checked, each message with its tag; but every fifth has a wrong bit."""
+    frames = []
+    for index, message in enumerate(messages):
+        content = message.content
+        if variant.tag == "check":
+            content = tagged(variant, key, content)
+            content = (
+                flip_bit(content, 7 * index % (8 * len(content))) if index % 5 == 4 else content
+            )
+        frames.append(replace(message, content=content, key=key))
+    return frames
+
+
+def _exchange_frames(
+    variant: Variant, key: bytes, messages: Sequence[Message], shuffle: Random | None = None
+) -> Iterator[Step]:
+    for frame in messages:
+        remark = f"from a frame of {len(frame.content)} bytes"
+        for data, keep, last, frame_id, user in output_beats(variant, key, frame):
+            yield Step(Action.EXPECT, data, frame_id, keep, user << 1 | last, remark)
+    yield from _send(variant, messages, shuffle)
+
+
+def _counters(variant: Variant, frames: Sequence[Message]) -> dict[int, int]:
+    outcomes = [outcome(variant, frame.key, frame.content) for frame in frames]
+    return {
+        register_map.COUNT: sum(each.content is not None for each in outcomes),
+        counters.GOOD_FRAMES: sum(not each.bad for each in outcomes),
+        counters.BAD_FRAMES: sum(each.bad for each in outcomes),
+    }
+
+
+def _send(variant: Variant, messages: Sequence[Message], shuffle: Random | None) -> Iterator[Step]:
     for beat in schedule(variant, messages, shuffle):
         keep = beat.keep if variant.traits.has_keep else beat.size or 0
         yield Step(Action.BEAT, beat.data, beat.message.id, keep, beat.last)

@@ -26,9 +26,14 @@ def cost_at(counts: dict[str, Any], message_bytes: int) -> Cost | None:
     index = bisect_left(points, message_bytes, key=lambda point: point["bytes"])
     if index < len(points) and points[index]["bytes"] == message_bytes:
         return Cost(points[index]["cycles"], points[index]["latency"], simulated=True)
+    if "length_range" in counts:
+        shortest, longest = counts["length_range"]
+        if not shortest <= message_bytes <= longest:
+            return None
+        if len(points) == 1:  # verification has shown that every length takes the same
+            return Cost(points[0]["cycles"], points[0]["latency"], simulated=True)
     if len(points) == 1:
-        is_alike = index == 0 and counts.get("takes_shorter")
-        return Cost(points[0]["cycles"], points[0]["latency"], simulated=True) if is_alike else None
+        return None
 
     def padded(length: int) -> int:
         least: int = length + counts["least_padding"]

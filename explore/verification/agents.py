@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from random import Random
 
+from amaranth_src.bus import register_map
 from amaranth_src.ports import has_key_registers
 
 from . import lite
@@ -35,7 +36,7 @@ class CoreTester:
         # Digests are in order within a lane, and with a packet feed there is only one.
         self._expected: dict[int, deque[tuple[Message, int]]] = defaultdict(deque)
         self._keys: dict[Message, bytes] = {}
-        self._held: tuple[int, int] | None = None
+        self._held: tuple[int, ...] | None = None
 
     def send(self, beats: Iterable[Beat], *, gaps: float = 0) -> Agent:
         """In each cycle, pause with probability `gaps`, with junk on the bus."""
@@ -44,7 +45,7 @@ class CoreTester:
             while random.random() < gaps:
                 self._idle()
                 yield
-            key = random.randbytes(self._key_bytes)
+            key = (beat.first and beat.message.key) or random.randbytes(self._key_bytes)
             pins["s_axis_tuser"] = int.from_bytes(key, "little")
             beat.drive(pins)
             while True:
@@ -71,7 +72,7 @@ class CoreTester:
             asleep -= 1
             pins["m_axis_tready"] = ready
             yield
-            offered = (pins["m_axis_tdata"], pins["m_axis_tid"]) if pins["m_axis_tvalid"] else None
+            offered = self._offered()
             if self._held not in (None, offered):
                 raise Mismatch("a digest changed or vanished while it was stalled")
             if pins["error"]:
@@ -80,7 +81,7 @@ class CoreTester:
                 raise Mismatch("m_axis_tdata shows something other than digests while it is idle")
             self._held = None if ready else offered
             if offered and ready:
-                self._check(*offered)
+                self._check(offered)
 
     def shows_only_digests(self) -> bool:
         """Whether each word of `m_axis_tdata` is zero or from the digest of a whole message."""
@@ -92,6 +93,16 @@ class CoreTester:
             yield from lite.send_key(self.pins, key)
             self.key = key
             yield from lite.write_response(self.pins)
+
+    def registers(self) -> dict[int, int]:
+        """What each register that is not zero should hold, by its offset."""
+        offsets = register_map.digest_offsets(self.variant.traits.digest_bits)
+        digest = zip(offsets, self._words(self.last_digest), strict=True)
+        return {register_map.COUNT: self.count, **dict(digest)}
+
+    def _offered(self) -> tuple[int, ...] | None:
+        pins = self.pins
+        return (pins["m_axis_tdata"], pins["m_axis_tid"]) if pins["m_axis_tvalid"] else None
 
     def _idle(self) -> None:
         self.pins["s_axis_tvalid"] = 0
@@ -110,12 +121,15 @@ class CoreTester:
         if beat.first:
             self._keys[message] = key
         if beat.last:
-            digest = self.variant.compute(self._keys.pop(message), message.content)
-            expected = int.from_bytes(digest, "little")
-            self._expected[self._lane(message.id)].append((message, expected))
-            self._digest_words.update(self._words(expected))
+            self._expect(message, self._keys.pop(message))
 
-    def _check(self, digest: int, message_id: int) -> None:
+    def _expect(self, message: Message, key: bytes) -> None:
+        expected = int.from_bytes(self.variant.compute(key, message.content), "little")
+        self._expected[self._lane(message.id)].append((message, expected))
+        self._digest_words.update(self._words(expected))
+
+    def _check(self, offered: tuple[int, ...]) -> None:
+        digest, message_id = offered
         self.pins.bench.transferred()
         waiting = self._expected[self._lane(message_id)]
         if not waiting:

@@ -17,6 +17,8 @@ class Message:
     id: int = 0
     #: End on a beat with no valid byte, where the length allows it.
     empty_last_beat: bool = False
+    #: The key to send with it on TUSER, where a random one will not do.
+    key: bytes = b""
 
 
 class Beat(NamedTuple):

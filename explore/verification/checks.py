@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from random import Random
+from typing import Generic, cast
+
+from typing_extensions import TypeVar
 
 from amaranth_src.bus import register_map
 from amaranth_src.ports import has_key_registers, has_registers
@@ -21,20 +24,37 @@ QUIET = 100
 FLOODS_PER_LAP = 8
 
 
-class Checks:
+#: By name: a check, and whether it applies.
+Scenarios = dict[str, tuple[Callable[[], None], object]]
+Tester = TypeVar("Tester", bound=CoreTester, default=CoreTester)
+
+
+class Checks(Generic[Tester]):
     """Each check drives all cores at once, with different messages and keys."""
+
+    TESTER: type[CoreTester] = CoreTester
 
     def __init__(self, bench: Bench, seed: int = 1) -> None:
         self._bench = bench
         self._variant = bench.variant
         self._random = Random(seed)
-        self._testers = [CoreTester(pins, self._random) for pins in bench.cores]
+        self._testers = [cast(Tester, self.TESTER(pins, self._random)) for pins in bench.cores]
 
     def run(self) -> list[str]:
         """The names of the checks that ran. Raises `Mismatch` at the first that fails."""
+        checks = self._scenarios()
+        names = [name for name, (_, applies) in checks.items() if applies]
+        for name in names:
+            try:
+                checks[name][0]()
+            except Mismatch as error:
+                raise Mismatch(f"{error} (at cycle {self._bench.cycle}, in: {name})") from None
+        return names
+
+    def _scenarios(self) -> Scenarios:
         traits = self._variant.traits
         keyed = has_key_registers(self._variant)
-        checks: dict[str, tuple[Callable[[], None], object]] = {
+        return {
             "one reset from random contents, then every length back to back": (self._lengths, True),
             "random stalls, junk between beats, and keys that change": (self._stalls, True),
             "an output that stalls until the input stops": (self._flood, True),
@@ -46,13 +66,6 @@ class Checks:
             "a reset in the middle of traffic": (self._reset_in_traffic, True),
             "breaches of the stream's rules": (self._breaches, self._illegal_streams()),
         }
-        names = [name for name, (_, applies) in checks.items() if applies]
-        for name in names:
-            try:
-                checks[name][0]()
-            except Mismatch as error:
-                raise Mismatch(f"{error} (at cycle {self._bench.cycle}, in: {name})") from None
-        return names
 
     def _lengths(self) -> None:
         self._reset(check_waiting=True)
@@ -200,14 +213,9 @@ class Checks:
         yield from lite.write(pins, register_map.SOFT_RESET, 0)
         tester.forget_messages()
 
-    def _read_back(self, tester: CoreTester) -> Agent:
+    def _read_back(self, tester: Tester) -> Agent:
         end = 2 ** register_map.address_bits(self._variant.traits)
-        expected = dict.fromkeys(range(0, end, 4), 0)
-        expected[register_map.COUNT] = tester.count
-        for index, offset in enumerate(
-            register_map.digest_offsets(self._variant.traits.digest_bits)
-        ):
-            expected[offset] = tester.last_digest >> 32 * index & 0xFFFFFFFF
+        expected = dict.fromkeys(range(0, end, 4), 0) | tester.registers()
         for offset, value in expected.items():
             if (yield from lite.read(tester.pins, offset)) != value:
                 raise Mismatch(f"register {offset:#04x} has the wrong value")
@@ -233,7 +241,7 @@ class Checks:
             streams.append([first, second._replace(message=Message(b"", id=1))])
         return streams
 
-    def _breach(self, tester: CoreTester, beats: list[Beat]) -> Agent:
+    def _breach(self, tester: Tester, beats: list[Beat]) -> Agent:
         pins = tester.pins
         for beat in beats:
             beat.drive(pins)

@@ -9,9 +9,12 @@ from typing import Any
 
 from amaranth_src import Variant
 from amaranth_src.algorithm import Traits
+from amaranth_src.axes import TAG_MODES
+from amaranth_src.tags.model import outcome
 
 from .beats import Beat, Message, schedule
 from .bench import Bench, Mismatch
+from .frames import with_right_tags
 from .pump import Result, pump, start
 
 LADDER = (0, 8, 16, 32, 64, 128, 256, 512, 1024, 1500)
@@ -38,6 +41,8 @@ def count_cycles(bench: Bench) -> dict[str, Any]:
     variant, traits = bench.variant, bench.variant.traits
     if traits.beat_is_message:
         return _count_single_beats(bench)
+    if traits.frame_lengths:
+        return _count_frames(bench)
 
     points = {length: count_at_length(bench, length) for length in _ladder(variant)}
     short, long = (points[length] for length in SLOPE)
@@ -79,7 +84,24 @@ def _count_single_beats(bench: Bench) -> dict[str, Any]:
         if result.finished != results[0].started + index * point["cycles"] + point["latency"]:
             size = len(result.message.content)
             raise Mismatch(f"a message of {size} bytes does not keep the fixed latency")
-    return counts | {"takes_shorter": True}
+    return counts | {"length_range": [lengths[0], lengths[-1]]}
+
+
+def _count_frames(bench: Bench) -> dict[str, Any]:
+    """The counts of a core that passes frames on. Other lengths are simulated when asked for."""
+    lengths = bench.variant.traits.lengths
+    ladder = sorted({lengths[0], *(n for n in LADDER if n in lengths), lengths[-1]})
+    points = [count_at_length(bench, length) for length in ladder]
+    return {
+        "cycles_per_byte": min(point["cycles"] / point["bytes"] for point in points),
+        "cycles_per_byte_single": points[-1]["latency"] / lengths[-1],
+        "cycles_per_byte_mixed": _on_imix(bench) if max(IMIX) in lengths else None,
+        "block_bytes": bench.variant.traits.block_bytes,
+        "least_padding": 1,
+        "lengths": points,
+        "length_range": [lengths[0], lengths[-1]],
+        "irregular_bytes": [[lengths[0], lengths[-1]]],
+    }
 
 
 def count_at_length(bench: Bench, length: int) -> Point:
@@ -195,13 +217,19 @@ def _padded(variant: Variant, length: int) -> int:
     return len(variant.model.pad(bytes(length)))
 
 
+def _right_output(variant: Variant, key: bytes, content: bytes) -> bytes | None:
+    if variant.tag in TAG_MODES:
+        return outcome(variant, key, content).content
+    return variant.compute(key, content)
+
+
 def checked_results(bench: Bench, beats: Iterable[Beat]) -> Iterator[Result]:
     """The results of the beats after a reset, each checked against the model."""
     key = Random(0).randbytes(bench.variant.traits.key_bits // 8)
-    expected = cache(partial(bench.variant.compute, key))
+    expected = cache(partial(_right_output, bench.variant, key))
     start(bench, key)
     bench.tick(limit=START_UP + bench.variant.traits.open_messages)
-    for result in pump(bench, beats):
+    for result in pump(bench, with_right_tags(bench.variant, key, beats)):
         if result.digest != expected(result.message.content):
             size = len(result.message.content)
             raise Mismatch(f"wrong digest for a message of {size} bytes (while counting cycles)")

@@ -7,11 +7,12 @@ from amaranth_src.ports import has_key_registers, has_streams
 
 from . import lite, processor
 from .beats import Beat, Message
-from .bench import Agent, Bench, Mismatch
+from .bench import Agent, Bench, Mismatch, Pins
 
 
 class Result(NamedTuple):
     message: Message
+    #: With `--tag`, the frame that left.
     digest: bytes
     #: The cycles in which the first beat was accepted and the digest left.
     started: int
@@ -52,7 +53,7 @@ def _write(bench: Bench, beats: Iterable[Beat]) -> Iterator[Result]:
 def _stream(bench: Bench, beats: Iterable[Beat]) -> Iterator[Result]:
     pins = bench.cores[0]
     ready, valid = pins.bit("s_axis_tready"), pins.bit("m_axis_tvalid")
-    digest_bytes = bench.variant.traits.digest_bits // 8
+    output = b""
     open_messages: list[tuple[Message, int]] = []
     pins["m_axis_tready"] = 1
     remaining = iter(beats)
@@ -71,9 +72,17 @@ def _stream(bench: Bench, beats: Iterable[Beat]) -> Iterator[Result]:
                 open_messages.append((beat.message, bench.cycle))
             beat = next(remaining, None)
         if bench.outputs & valid:
+            output += _offered_bytes(pins)
+        if bench.outputs & valid and pins["m_axis_tlast"]:
             entry = next((e for e in open_messages if e[0].id == pins["m_axis_tid"]), None)
             if entry is None or pins["error"]:
                 raise Mismatch("a digest came that no message asked for, or with the error bit")
             open_messages.remove(entry)
-            digest = pins["m_axis_tdata"].to_bytes(digest_bytes, "little")
-            yield Result(entry[0], digest, entry[1], bench.cycle)
+            yield Result(entry[0], output, entry[1], bench.cycle)
+            output = b""
+
+
+def _offered_bytes(pins: Pins) -> bytes:
+    _, mask = pins.fields["m_axis_tdata"]
+    content = pins["m_axis_tdata"].to_bytes(mask.bit_length() // 8, "little")
+    return content[: pins["m_axis_tkeep"].bit_count()] if "m_axis_tkeep" in pins.fields else content

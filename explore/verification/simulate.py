@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from amaranth_src import Variant
+from amaranth_src.axes import TAG_MODES
 from amaranth_src.parts.family import Primitives
 from amaranth_src.ports import has_streams
 from flows import rtlil
@@ -20,6 +21,7 @@ from .bench import Bench, Mismatch
 from .checks import Checks
 from .cycle_counts import count_at_length, count_cycles
 from .processor_checks import ProcessorChecks
+from .tag_checks import TagChecks
 
 
 @contextmanager
@@ -69,12 +71,18 @@ def verify(
     with on_bench(variant, simulator, runner, carry=carry, waves=waves, brief=True) as bench:
         try:
             with step("running the checks"):
-                checks = (Checks if has_streams(variant) else ProcessorChecks)(bench).run()
+                checks = _checks_for(bench).run()
             with step("counting cycles"):
                 report |= {"checks": checks, "cycles": count_cycles(bench)}
         except Mismatch as error:
             report["failure"] = str(error)
         return report | {"simulated_cycles": bench.cycle}
+
+
+def _checks_for(bench: Bench) -> Checks | TagChecks | ProcessorChecks:
+    if bench.variant.tag in TAG_MODES:
+        return TagChecks(bench)
+    return Checks(bench) if has_streams(bench.variant) else ProcessorChecks(bench)
 
 
 def count_length(

@@ -75,7 +75,10 @@ def hash_files(
     ] = "sim",
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Print the digests that a core gives for files, as sha256sum does."""
+    """Print the digests that a core gives for files, as sha256sum does.
+
+    A core with --tag check takes files that end in their tags, and says OK or FAILED for each.
+    """
     variant = variant_named(name)
     variant.require_hash("explore hash")
     secret = _key(variant, key, key_file)
@@ -85,14 +88,26 @@ def hash_files(
         note("The simulated UART needs minutes for each MiB; --on sim is far quicker.")
     elif sum(sizes) > SLOW_BYTES and on.lower() == "sim" and best_simulator() == "amaranth":
         note("Amaranth's simulator needs minutes for each MiB; Verilator would need seconds.")
-    from ...bench.hashing import digests
+    from ...bench.hashing import digests, verdicts
 
+    if variant.tag == "check" and on.lower() == "sim":
+        failed = False
+        for good, file in zip(
+            verdicts(variant, secret, _contents(files), runner), files, strict=True
+        ):
+            _print_line("", file, ": OK" if good else ": FAILED")
+            failed |= not good
+        raise typer.Exit(int(failed))
     found = digests(variant, secret, _contents(files), runner, on)
     for digest, file in zip(found, files, strict=True):
-        escaped = file.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r")
-        mark = "" if escaped == file else "\\"  # as sha256sum marks an escaped name
-        sys.stdout.buffer.write(os.fsencode(f"{mark}{digest.hex()}  {escaped}\n"))
-        sys.stdout.buffer.flush()
+        _print_line(f"{digest.hex()}  ", file, "")
+
+
+def _print_line(before: str, file: str, after: str) -> None:
+    escaped = file.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r")
+    mark = "" if escaped == file else "\\"  # as sha256sum marks an escaped name
+    sys.stdout.buffer.write(os.fsencode(f"{mark}{before}{escaped}{after}\n"))
+    sys.stdout.buffer.flush()
 
 
 def _key(variant: Variant, text: str | None, path: Path | None) -> bytes:

@@ -14,10 +14,10 @@ from amaranth_src.bus.register_map import DIGEST_COUNT
 from amaranth_src.bus.registers import Registers
 from amaranth_src.parts.adder import XorAdder
 from amaranth_src.parts.digest_queue import DigestQueue
+from amaranth_src.parts.queues import BlockQueue
 from amaranth_src.parts.ram import BlockRam, LutRam
 from amaranth_src.parts.reorder import ReorderBuffer
 from amaranth_src.siphash.serial import Serial
-from amaranth_src.wide.queues import BlockQueue
 
 LAYOUT = data.StructLayout({"data": 64, "id": 4})
 ITERATIVE = Variant(arch="iterative")

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from amaranth.sim import Simulator
 
-from amaranth_src.wide.queues import LongQueue, ShortQueue
+from amaranth_src.parts.queues import LongQueue, ShortQueue
 
 
 def exchange(queue, *, lag, stalls, count=400):

@@ -20,6 +20,8 @@ CORNERS = (
     "siphash-1-2-pipeline-x1-len1-bare",
     "halfsiphash-1-1-pipeline-x1-len13-variable",
     "halfsiphash-2-4-iterative-w32-x1",
+    "halfsiphash-1-1-iterative-w32-x1-digest64-messagekey-tagcheck-frame128-markbad",
+    "siphash-1-1-iterative-w64-x1-tagappend-frame128",
     "sha256",
     "aes128-depth2",
     "halfsiphash-1-1-iterative-w32-x2-wishbone-clocks2",

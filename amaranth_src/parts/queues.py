@@ -5,8 +5,8 @@ from amaranth.hdl import ShapeLike, ValueLike
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..parts.ram import BlockRam, LutRam
-from ..parts.registers import delayed, named
+from .ram import BlockRam, LutRam
+from .registers import delayed, named
 
 
 class Queue(wiring.Component):
