@@ -3,10 +3,9 @@
 from math import ceil
 
 from ..algorithm import VariantLike
+from ..siphash.axes import FRAME_BYTES
+from ..siphash.buffers import SHORTEST_MESSAGE_BYTES
 
-#: The frames that the queues are sized for: Ethernet's, without the FCS.
-SHORTEST_FRAME_BYTES = 60
-LONGEST_FRAME_BYTES = 1536
 #: The collector gives a digest once in this many cycles at most.
 CYCLES_PER_DIGEST = 2
 #: A queue's places that stay free for what is on its way when it asks for a stop.
@@ -30,13 +29,13 @@ class Sizes:
     def __init__(self, variant: VariantLike) -> None:
         self._traits = traits = variant.traits
         self.row_words = variant.beat_bytes // traits.word_bytes
-        longest = self.turns(LONGEST_FRAME_BYTES)
+        longest = self.turns(variant.frame or FRAME_BYTES[0])
         # A share that runs out in a frame's last beat is noticed during the next frame.
         overdraft = self.turns(variant.beat_bytes) + longest
         self.share_bits = overdraft.bit_length()
         self.burst = 2**self.share_bits + 2 * overdraft
 
-        shortest = self.turns(SHORTEST_FRAME_BYTES)
+        shortest = self.turns(SHORTEST_MESSAGE_BYTES)
         # Each frame may end in a row that is almost empty.
         rows = ceil(self.burst / self.row_words + self.burst / shortest)
         # An older frame may wait out a burst and a longest frame, and then be as long itself.
