@@ -99,6 +99,10 @@ _WITHOUT_TAGS: dict[tuple[str, Choice], str] = {
 CONFLICTS: tuple[tuple[tuple[str, Choice], tuple[str, Choice], str], ...] = (
     (("arch", "interleaved"), _BY_PROCESSOR, "one message at a time would leave its lanes idle"),
     (("arch", "pipeline"), _BY_PROCESSOR, "it takes a whole message in each cycle"),
+    *(
+        (("arch", "welte"), choice, "the source pads for it, and a dispatcher needs TKEEP")
+        for choice in (*(("width", bits) for bits in WIDE_WIDTHS), _ONE_STREAM)
+    ),
     (("width", 64), _BY_PROCESSOR, "the registers have 32 bits, so give --width 32"),
     *(
         (("width", bits), ("streams", "separate"), "one core takes only a word in each cycle")

@@ -29,6 +29,8 @@ def test_it_has_one_set_of_ports_and_is_no_multiple_of_a_core():
         {"width": 128, "padding": "host"},
         {"streams": "one", "arch": "interleaved", "feed": "lanes"},
         {"streams": "one", "arch": "pipeline"},
+        {"streams": "one", "arch": "welte"},
+        {"width": 128, "arch": "welte"},
         {"streams": "one", "algo": "sha256"},
     ],
 )
