@@ -5,6 +5,8 @@ from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
+from amaranth.hdl import Fragment
+
 from amaranth_src import Variant
 from amaranth_src.bus import register_map
 from amaranth_src.core import registers_of
@@ -13,7 +15,6 @@ from amaranth_src.ports import has_registers, prefixes
 from db import Run
 from flows import rtlil
 from flows.devices import DEVICES
-from flows.runner import Runner
 from flows.templates import render
 from reports import summary
 
@@ -22,9 +23,9 @@ from ..workspace import Workspace
 from . import interface
 from .figures import stored_figures
 from .folder import exporting, write_files
-from .netlist import netlist_plan
 from .vectors import Action, steps_for
 from .verified import verified
+from .verilog import source_of, write_verilog
 
 #: Each text file's template and purpose, by the end of its name.
 TEXTS = {
@@ -53,7 +54,7 @@ def export_rtl(design: Design, folder: Path, workspace: Workspace) -> dict[Path,
     bundle = Bundle(design)
     with exporting(folder, bundle.module, bundle.purposes):
         verification = verified(design, workspace)
-        sources = bundle.sources(workspace.runner())
+        sources = bundle.sources()
     datasheet = bundle.datasheet(verification, workspace)
     write_files(folder, bundle.module, sources | datasheet)
     return {folder / name: purpose for name, purpose in bundle.purposes.items()}
@@ -78,7 +79,7 @@ class Bundle:
         self.purposes |= {name: purpose for name, (_, purpose) in self._texts.items()}
         self.purposes[f"{module}.md"] = "datasheet"
 
-    def sources(self, runner: Runner) -> dict[str, bytes]:
+    def sources(self) -> dict[str, bytes]:
         """Every file but the datasheet."""
         variant = self._design.variant
         steps = steps_for(variant)
@@ -88,11 +89,15 @@ class Bundle:
             name: self.render(template, steps=steps, Action=Action, **sizes)
             for name, (template, _) in self._texts.items()
         }
-        return files | {f"{form.module}.v": self.verilog(form, runner) for form in self._forms}
+        return files | {f"{form.module}.v": self.verilog(form) for form in self._forms}
 
-    def verilog(self, form: Form, runner: Runner) -> bytes:
-        logic = runner.run(netlist_plan(form.rtlil, f"{form.module}_logic")).read("design.v")
-        return self.render("wrapper.v", form=form) + logic
+    def verilog(self, form: Form) -> bytes:
+        platform = Primitives(carry=form.family, ram=form.family)
+        source = source_of(Fragment.get(self._design.variant.create(), platform))
+        # No variant's name has two underscores together, so no other export has such a module.
+        names = {"top": f"{form.module}_logic", "prefix": f"{form.module}__"}
+        logic = write_verilog(form.rtlil.decode(), source, **names)
+        return self.render("wrapper.v", form=form) + logic.encode()
 
     def datasheet(self, verification: Run, workspace: Workspace) -> dict[str, bytes]:
         variant, target, flow = self._design

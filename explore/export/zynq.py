@@ -37,7 +37,7 @@ def export_system(system: System, folder: Path, workspace: Workspace) -> str:
     # The products count even without Vivado, or an old bitstream could lie beside new sources.
     with exporting(folder, name, [*project.names, *(name + end for end in (*PRODUCTS, ".json"))]):
         verification = verified(Design(system.variant, system.board.target), workspace).details
-        files = project.files(runner)
+        files = project.files()
         built, findings = _build(name, files, release, runner) if release else ({}, {})
 
     manifest = {

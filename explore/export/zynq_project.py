@@ -7,7 +7,6 @@ from boards import driver, protocol
 from boards.zynq import System, mmcm
 from boards.zynq import system as limits
 from flows.devices import DEVICES
-from flows.runner import Runner
 
 from ..design import Design
 from .rtl import Bundle
@@ -31,10 +30,10 @@ class Project:
         self.addresses = {block: f"0x{at:08X}" for block, at in system.addresses.items()}
         self.names = [system.name + ending for ending in (".v", ".h", ".c", *self._texts)]
 
-    def files(self, runner: Runner) -> dict[str, bytes]:
+    def files(self) -> dict[str, bytes]:
         name, bundle = self._system.name, self._bundle
         files = {name + ending: self._render(text) for ending, text in self._texts.items()}
-        files[f"{name}.v"] = bundle.verilog(bundle.measured, runner)
+        files[f"{name}.v"] = bundle.verilog(bundle.measured)
         return files | self.program(hashlib.sha256(b"".join(files.values())).hexdigest()[:12])
 
     def program(self, build: str) -> dict[str, bytes]:

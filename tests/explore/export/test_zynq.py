@@ -29,7 +29,7 @@ BUILT = {".bit", ".hwh", ".xsa"}
 
 def written(system, folder, runner):
     folder.mkdir()
-    for name, content in Project(system).files(runner).items():
+    for name, content in Project(system).files().items():
         (folder / name).write_bytes(content)
     return folder / f"{system.name}.tcl"
 
