@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any
 from .algorithm import Algorithm, Model, Traits
 from .axes import BUS_AXES, CONFLICTS, IMPLIED, Axis, Choice, ChoiceError, describe, stream_count
 from .catalogue import ALGORITHMS, AXES
+from .ports import has_streams
 
 if TYPE_CHECKING:
+    from .stream_top import StreamTop
     from .top import Top
     from .wide.sizes import Sizes
 
@@ -153,6 +155,14 @@ class Variant:
         from .top import Top
 
         return Top(self)
+
+    def create_with_streams(self) -> StreamTop:
+        """The same hardware, with its streams as `amaranth.lib.stream` interfaces."""
+        from .stream_top import StreamTop
+
+        if not has_streams(self):
+            raise ChoiceError(f"{self} has no streams; use create()")
+        return StreamTop(self)
 
     def __getattr__(self, name: str) -> Any:
         if name not in AXES:
