@@ -12,6 +12,7 @@ NO_VIVADO = (
     "Vivado is not found as {program}; source its settings64.sh, set {override} to its bin/vivado,"
     " or write jobs for another machine with explore sweep --emit DIR"
 )
+NO_GHDL = "VHDL needs GHDL, which is not found as {program}; apt install ghdl, or set {override}"
 NO_OPENSTA = "OpenSTA is not found as {program}; apt install opensta, or set {override}"
 
 
@@ -43,6 +44,7 @@ TOOLS = {
     **{name: tool for family in FAMILIES.values() for name, tool in family.tools.items()},
     "vivado": _Vivado(program="vivado", override="EXPLORE_VIVADO", missing=NO_VIVADO),
     "sta": _OpenSta(program="sta", override="EXPLORE_STA", missing=NO_OPENSTA),
+    "ghdl": Tool(program="ghdl", override="EXPLORE_GHDL", missing=NO_GHDL),
     "verilator": Tool(program="verilator", override="EXPLORE_VERILATOR"),
     "c++": Tool(program="c++", override="EXPLORE_CXX"),
 }

@@ -1,9 +1,8 @@
-"""A user's own core, from Verilog or Amaranth, as the subject of a `Design`."""
+"""A user's own core, from Verilog, VHDL or Amaranth, as the subject of a `Design`."""
 
 from __future__ import annotations
 
 import hashlib
-import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from types import MappingProxyType
@@ -13,19 +12,20 @@ from amaranth_src import ChoiceError
 from flows import rtlil
 from flows.devices import DEVICES
 from flows.families import FAMILIES
-from flows.own_rtl.reading import CORE, Reader, RtlilReader, VerilogReader, warnings_in
-from flows.own_rtl.sources import Sources
+from flows.own_rtl.reading import CORE, Reader, RtlilReader, warnings_in
+from flows.own_rtl.verilog import VerilogReader
+from flows.own_rtl.vhdl import VhdlReader
 from flows.own_rtl.wrapping import Wrapping
 from flows.plan import FlowError, Plan, content_key
 from flows.runner import Products
+from flows.tools import TOOLS
 
 from ..design import AnyDesign
-from ..measure.job import Job, StepsTo
-from ..paths import expand_home
+from ..measure.job import Job, Outcome, StepsTo
 from . import values
+from .project import AnyPath, Project
 from .values import Value
 
-AnyPath = str | os.PathLike[str]
 NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -39,12 +39,12 @@ class _UnknownSize(NamedTuple):
 
 class Elaborated(NamedTuple):
     products: Products
-    #: Yosys's warnings, with the user's own file names in them.
+    #: The tools' warnings, with the user's own file names in them.
     warnings: list[str]
 
 
 class OwnCore:
-    """Made by `from_verilog` or `from_amaranth`, which read the design there and then.
+    """Made by `from_verilog`, `from_vhdl` or `from_amaranth`, which take a copy of the design.
 
     `clock` names the ports that the harness's one clock drives, and `ties` holds inputs at
     constants. `cycles_per_byte` is the user's claim, from which the rates follow.
@@ -65,8 +65,9 @@ class OwnCore:
         cycles_per_byte: Value | None,
     ) -> None:
         self._reader = reader
-        self._clocks = list(dict.fromkeys([clock] if isinstance(clock, str) else clock))
-        self._ties = {port: values.tie(port, value) for port, value in sorted(ties.items())}
+        clocks = [clock] if isinstance(clock, str) else clock
+        self._clocks = list(dict.fromkeys(map(reader.port, clocks)))
+        self._ties = {reader.port(port): values.tie(port, ties[port]) for port in sorted(ties)}
         algo = values.own_name(name)
         self.name = values.row_name(algo, parameters)
         tied = {port: f"{value:#x}" for port, value in self._ties.items()}  # too wide for JSON
@@ -80,7 +81,7 @@ class OwnCore:
     @classmethod
     def from_verilog(
         cls,
-        files: AnyPath | Iterable[AnyPath] | Sources,
+        files: AnyPath | Iterable[AnyPath] | Project,
         *,
         top: str,
         clock: str | Iterable[str],
@@ -93,19 +94,46 @@ class OwnCore:
         slang: bool = False,
     ) -> Self:
         """The module `top`. A parameter is a number, or text as Verilog spells it."""
-        sources = files if isinstance(files, Sources) else read_sources(files, include)
-        literals = {
-            values.identifier(key, "-P"): values.literal(key, value)
-            for key, value in sorted(parameters.items())
-        }
-        macros = {values.identifier(key, "-D"): str(text) for key, text in sorted(defines.items())}
-        if any(not text.isprintable() or text.endswith("\\") for text in macros.values()):
-            raise ChoiceError("-D takes a macro of one line")
-        reader = VerilogReader(sources, values.identifier(top, "--top"), literals, macros, slang)
-        origin = {"files": list(sources.names.values()), "top": top, "defines": macros}
+        project = files if isinstance(files, Project) else Project.read(files, include)
+        project.refuse_vhdl_under_verilog(values.identifier(top, "--top"))
+        literals = values.literals(parameters, values.verilog_literal)
+        presets = values.literals(project.presets_of(top), values.verilog_literal)
+        macros = values.macros({**project.defines, **defines})
         return cls(
-            reader,
-            origin | {"digest": _digest(sources.files.values())},
+            VerilogReader(project.sources, top, presets | literals, macros, slang),
+            _origin(project, top, macros, presets),
+            name=name,
+            clock=clock,
+            parameters=literals,
+            ties=ties,
+            cycles_per_byte=cycles_per_byte,
+        )
+
+    @classmethod
+    def from_vhdl(
+        cls,
+        files: AnyPath | Iterable[AnyPath] | Project,
+        *,
+        top: str,
+        clock: str | Iterable[str],
+        name: str,
+        parameters: Mapping[str, Value] = NOTHING,
+        ties: Mapping[str, Value] = NOTHING,
+        cycles_per_byte: Value | None = None,
+        include: Iterable[AnyPath] = (),
+        defines: Mapping[str, Value] = NOTHING,
+    ) -> Self:
+        """The entity `top`. A generic is a number, a `bool`, or text as VHDL spells it."""
+        project = files if isinstance(files, Project) else Project.read(files, include)
+        literals = values.literals(parameters, values.vhdl_literal)
+        if len(set(map(str.lower, literals))) < len(literals):
+            raise ChoiceError("-P gives a generic twice; VHDL ignores the case of names")
+        presets = values.literals(project.presets_of(top), values.vhdl_literal)
+        macros = values.macros({**project.defines, **defines})
+        generics = presets | literals
+        return cls(
+            VhdlReader(project.sources, values.identifier(top, "--top"), generics, macros),
+            _origin(project, top, macros, presets) | {"ghdl": TOOLS["ghdl"].version},
             name=name,
             clock=clock,
             parameters=literals,
@@ -156,16 +184,20 @@ class OwnCore:
 
     def elaborate(self, design: AnyDesign) -> StepsTo[Elaborated]:
         """Reads and wraps the core, and stores nothing. Raises `FlowError` if it is unusable."""
+
+        def run(plan: Plan) -> StepsTo[Outcome]:
+            (outcome,) = yield [Job(plan, design)]
+            return outcome
+
         unaliased, family = self._reader.unaliased, FAMILIES.get(DEVICES[design.target].family)
-        (outcome,) = yield [Job(self._reader.plan, design)]
-        read = self._reader.accept(outcome)
-        wrapping = Wrapping(read, self._clocks, self._ties, family)
-        (outcome,) = yield [Job(wrapping.plan, design)]
+        read = yield from self._reader.read(run, family)
+        wrapping = Wrapping(read.products, self._clocks, self._ties, family)
+        outcome = yield from run(wrapping.plan)
         try:
             wrapped = wrapping.accept(outcome)
         except FlowError as error:
             raise type(error)(unaliased(str(error)), unaliased(error.log)) from None
-        warnings = warnings_in(unaliased(read.log + wrapped.log))
+        warnings = read.warnings + warnings_in(unaliased(wrapped.log))
         return Elaborated(wrapped, wrapping.warnings + warnings)
 
     def __eq__(self, other: object) -> bool:
@@ -178,23 +210,14 @@ class OwnCore:
         return self.name
 
 
-def read_sources(files: AnyPath | Iterable[AnyPath], include: Iterable[AnyPath] = ()) -> Sources:
-    listed = [files] if isinstance(files, str | os.PathLike) else files
-    paths, folders = ([expand_home(path) for path in each] for each in (listed, include))
-    for path in paths:
-        if path.is_dir() or not path.exists():
-            raise ChoiceError(
-                f"{path} is {'a folder' if path.is_dir() else 'not found'}; name files"
-            )
-        if path.suffix.lower() in (".vhd", ".vhdl"):
-            raise ChoiceError(
-                f"{path} is VHDL, which is not read; give Verilog or SystemVerilog. Do not convert"
-                " it with GHDL, whose Verilog can lose logic and so give a wrong area"
-            )
-    for folder in folders:
-        if not folder.is_dir():
-            raise ChoiceError(f"-I {folder} is not a folder")
-    return Sources(paths, folders)
+def _origin(
+    project: Project, top: str, macros: Mapping[str, str], presets: Mapping[str, str]
+) -> dict[str, Any]:
+    """What a row records of the sources."""
+    sources = project.sources
+    origin = {"files": list(sources.names.values()), "top": top, "defines": macros}
+    origin |= {"digest": _digest(sources.files.values())}
+    return origin | ({"presets": presets} if presets else {})
 
 
 def _digest(contents: Iterable[bytes]) -> str:

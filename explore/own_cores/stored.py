@@ -44,16 +44,18 @@ def stored_designs(
 def provenance(point: Point) -> list[str]:
     """Lines that describe the sources and options with which an own core was measured."""
     source = point.axes["source"]
-    ties, macros = (
+    ties, macros, presets = (
         " ".join(f"{name}={value}" for name, value in source.get(key, {}).items())
-        for key in ("ties", "defines")
+        for key in ("ties", "defines", "presets")
     )
     facts = {
         "top": source["top"],
         "files": ", ".join(source.get("files", ())),
         "digest of the sources": source["digest"],
         "parameters": point.axes.get("parameters"),
+        "parameters from the core file": presets,
         "macros": macros,
+        "read by": source.get("ghdl"),
         "clock": ", ".join(source["clock"]),
         "tied": ties,
     }

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from flows.own_rtl import Misnamed
-from flows.own_rtl.reading import Unreadable
+from flows.own_rtl import Misnamed, Unreadable
 from flows.plan import FlowError
 from flows.runner import Runner
 
@@ -16,7 +15,7 @@ from .core import OwnCore
 def elaborate_any(
     designs: Sequence[Design[OwnCore]], runner: Runner, time_limit: float | None = None
 ) -> list[str]:
-    """Yosys's warnings on the first design that elaborates. Raises `FlowError` if none does.
+    """The warnings on the first design that elaborates. Raises `FlowError` if none does.
 
     A module may refuse some values of a parameter, and those become failed rows of the sweep.
     """

@@ -17,14 +17,21 @@ BASES = {"b": 2, "o": 8, "d": 10, "h": 16}
 BASED = re.compile(r"([0-9]{0,6})'s?([bodh])([0-9a-f_]{1,4000})", re.IGNORECASE)
 #: A real, a string, or a constant of a package.
 OTHER_LITERAL = re.compile(r'-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?|"[^"\\`]*"|\w+::\w+', re.ASCII)
+#: A real, a string, a bit string such as `x"ff"`, a character, or a name such as `true`.
+VHDL_LITERAL = re.compile(
+    r"""-?[0-9]+\.[0-9]+([eE][-+]?[0-9]+)?|([0-9]*[us]?[bodx])?"[^"]*"|'.'|[a-z][\w.]*""",
+    re.ASCII | re.IGNORECASE,
+)
 ARITHMETIC: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
 }
-#: A parameter's value: a number, or text as Verilog spells it.
+#: A parameter's value: a number, or text as its language spells it.
 Value = int | float | str
+#: Checks the named parameter's value, and spells it in one language.
+Literal = Callable[[str, Value], str]
 
 
 def own_name(text: str) -> str:
@@ -47,7 +54,7 @@ def row_name(name: str, parameters: Mapping[str, Value]) -> str:
 
 def identifier(text: str, option: str) -> str:
     if not IDENTIFIER.fullmatch(text):
-        raise ChoiceError(f"{option} needs a Verilog identifier, not {text!r}")
+        raise ChoiceError(f"{option} needs an identifier, not {text!r}")
     return text
 
 
@@ -82,7 +89,7 @@ def tie(port: str, given: Value) -> int:
     return number
 
 
-def literal(name: str, given: Value) -> str:
+def verilog_literal(name: str, given: Value) -> str:
     """A parameter's value as a Verilog literal. Any other text is refused."""
     text = str(given).strip()
     if (number := integer(given)) is not None:
@@ -100,14 +107,41 @@ def literal(name: str, given: Value) -> str:
     return text
 
 
-def parameter_sets(texts: Iterable[str], times: int = 1) -> list[dict[str, Value]]:
+def vhdl_literal(name: str, given: Value) -> str:
+    """A generic's value as a VHDL literal. Any other text is refused."""
+    text = str(given).lower() if isinstance(given, bool) else str(given).strip()
+    if not BASED.fullmatch(text) and (number := integer(text)) is not None:
+        return str(number)
+    if not (VHDL_LITERAL.fullmatch(text) and text.isprintable()):
+        raise ChoiceError(
+            f"-P {name} takes numbers, ranges and VHDL's literals, as in -P {name}=true or"
+            f" -P '{name}=x\"ff\"', not {text!r}"
+        )
+    return text
+
+
+def literals(parameters: Mapping[str, Value], literal: Literal) -> dict[str, str]:
+    return {identifier(name, "-P"): literal(name, parameters[name]) for name in sorted(parameters)}
+
+
+def macros(defines: Mapping[str, Value]) -> dict[str, str]:
+    texts = {identifier(name, "-D"): str(text) for name, text in sorted(defines.items())}
+    if any(not text.isprintable() or text.endswith("\\") for text in texts.values()):
+        raise ChoiceError("-D takes a macro of one line")
+    return texts
+
+
+def parameter_sets(
+    texts: Iterable[str], times: int = 1, literal: Literal = verilog_literal
+) -> list[dict[str, Value]]:
     """Every combination of lists such as `W=1,2,4` and `D=1..3`, each to be measured `times`."""
-    lists = {name: _values(name, text) for name, text in assignments(texts, "-P").items()}
+    given = assignments(texts, "-P")
+    lists = {name: _values(name, text, literal) for name, text in given.items()}
     check_size(times * math.prod(map(len, lists.values())))
     return [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
 
 
-def _values(name: str, text: str) -> list[Value]:
+def _values(name: str, text: str, literal: Literal) -> list[Value]:
     values: list[Value] = []
     for item in re.findall(r'"[^"]*"|[^\s,;]+', text) or [text]:
         if (ends := RANGE.fullmatch(item)) and ends[2]:

@@ -1,6 +1,7 @@
 """The conversion of a user's module into the `design.il` and `harness.il` that flows take.
 
-`sources` copies the files, `reading` elaborates them, and `wrapping` ties and renames the ports.
+`sources` copies the files, a `reading.Reader` for their language elaborates them, and `wrapping`
+ties and renames the ports.
 """
 
 from collections.abc import Iterable
@@ -10,6 +11,10 @@ from ..plan import FlowError
 
 class Misnamed(FlowError):
     """An option does not match the module: the mistake is in the command, not the RTL."""
+
+
+class Unreadable(FlowError):
+    """The sources do not parse, whatever the parameters."""
 
 
 def listed(names: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""A copy of a user's Verilog and of every file that it names, which can be read in any folder."""
+"""A copy of a user's RTL and of every file that it names, which can be read in any folder."""
 
 import codecs
 import os
@@ -7,13 +7,10 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from pathlib import Path
 
-COMMENT = rb"//[^\n]*|/\*.*?\*/"
-#: A comment, or else a string with the directive or the system task that takes it, if one does.
-TOKEN = re.compile(COMMENT + rb'|(`include\s*|\$\w+\s*\(\s*)?"((?:[^"\\\n]|\\.)*)"', re.DOTALL)
-MODULE = re.compile(
-    COMMENT + rb"|\b(?:macro)?module\s+(?:(?:static|automatic)\s+)?\\?([\w$]+)", re.DOTALL
-)
-ALIAS = re.compile(r"user-\d+\.s?v")
+from .syntax import VERILOG, VHDL, Syntax, words
+
+ENDINGS = {".sv": "sv", ".svh": "sv", ".vhd": "vhd", ".vhdl": "vhd"}
+ALIAS = re.compile(r"user-\d+\.(?:s?v|vhd)\b")
 
 
 class Sources:
@@ -29,22 +26,45 @@ class Sources:
         #: By alias: the content, and the path as the user would type it.
         self.files: dict[str, bytes] = {}
         self.names: dict[str, str] = {}
-        #: The aliases of `paths`.
-        self.given = list(dict.fromkeys(map(self._add, paths)))
+        given = dict.fromkeys(map(self._add, paths))
+        #: The aliases of `paths`, by language.
+        self.vhdl = [alias for alias in given if syntax_of(alias) is VHDL]
+        self.verilog = [alias for alias in given if syntax_of(alias) is VERILOG]
 
-    def with_text(self, alias: str, verilog: str) -> "Sources":
-        """A copy with one more file, whose strings may name files of the user's too."""
+    def with_text(self, alias: str, text: bytes) -> "Sources":
+        """A copy with a new or changed file, whose strings may name files of the user's too."""
         more = copy(self)
         more._aliases, more.names = dict(self._aliases), dict(self.names)
         more.files = dict(self.files)
-        more.files[alias] = more._localized(os.fsencode(verilog), Path())
+        more.files[alias] = more._localized(text, Path(), syntax_of(alias))
         return more
+
+    def with_verilog(self, alias: str, verilog: bytes) -> "Sources":
+        """A copy with one more of the `verilog` files, taken as it is."""
+        more = copy(self)
+        more.files, more.verilog = self.files | {alias: verilog}, [*self.verilog, alias]
+        return more
+
+    def code(self, syntax: Syntax) -> str:
+        """All the files of one language, without their comments and strings."""
+        texts = (text for alias, text in self.files.items() if syntax_of(alias) is syntax)
+        return "\n".join(map(syntax.code, texts))
 
     @property
     def modules(self) -> list[str]:
-        """The modules' names as a simple search finds them, which is good enough for messages."""
-        found = (name for alias in self.names for name in MODULE.findall(self.files[alias]))
-        return list(dict.fromkeys(name.decode() for name in found if name))
+        return VERILOG.units(self.code(VERILOG))
+
+    @property
+    def entities(self) -> list[str]:
+        return VHDL.units(self.code(VHDL))
+
+    @property
+    def undefined_words(self) -> set[str]:
+        """The Verilog's words, but for its modules' names. Any module that it lacks is one."""
+        return words(self.code(VERILOG)) - set(self.modules)
+
+    def has_entity(self, name: str) -> bool:
+        return name.lower() in map(str.lower, self.entities)
 
     def unaliased(self, text: str) -> str:
         """What a tool printed, with the user's names for the files."""
@@ -52,15 +72,16 @@ class Sources:
 
     def _add(self, path: Path) -> str:
         if (real := path.resolve()) not in self._aliases:
-            ending = "sv" if path.suffix.lower() in (".sv", ".svh") else "v"
+            ending = ENDINGS.get(path.suffix.lower(), "v")
             alias = self._aliases[real] = f"user-{len(self._aliases)}.{ending}"
             self.names[alias] = os.fsencode(path).decode(errors="replace")
-            self.files[alias] = self._localized(_normalized(path.read_bytes()), path.parent)
+            content = _normalized(path.read_bytes())
+            self.files[alias] = self._localized(content, path.parent, syntax_of(alias))
         return self._aliases[real]
 
-    def _localized(self, text: bytes, folder: Path) -> bytes:
+    def _localized(self, text: bytes, folder: Path, syntax: Syntax) -> bytes:
         def localize(token: re.Match[bytes]) -> bytes:
-            directive, name = token[1] or b"", token[2] or b""
+            directive, name = token["directive"] or b"", token["string"] or b""
             # A bare string may be a parameter or a macro that holds a file's name.
             if directive.startswith((b"`", b"$readmem")) or (not directive and b"." in name):
                 for path in (place / os.fsdecode(name) for place in (folder, *self._folders)):
@@ -68,7 +89,11 @@ class Sources:
                         return b'%s"%s"' % (directive, self._add(path).encode())
             return token[0]
 
-        return TOKEN.sub(localize, text)
+        return syntax.comment_or_string.sub(localize, text)
+
+
+def syntax_of(name: str) -> Syntax:
+    return VHDL if ENDINGS.get(Path(name).suffix.lower()) == "vhd" else VERILOG
 
 
 def _normalized(content: bytes) -> bytes:

@@ -26,6 +26,7 @@ REQUIRED = ("python", "yosys", *(name for name in ROUTERS if not TOOLS[name].ext
 OPTIONAL = {
     "verilator": "simulates far faster, and runs the vendor's carry cells; apt install verilator",
     "c++": "Verilator needs it; apt install g++",
+    "ghdl": "reads VHDL for explore measure; apt install ghdl",
     "vivado": "for --flow vivado, source its settings64.sh",
     "sta": f"for --target osu018 and --liberty; {TOOLS['sta'].absence}",
     **{

@@ -16,7 +16,7 @@ from reports.summary import summary
 from ...design import AnyDesign, Design
 from ...measure.catalogue import why_no_clock
 from ...own_cores import OwnCore, values
-from ...own_cores.core import read_sources
+from ...own_cores.project import Project
 from ...own_cores.stored import points_called
 from ...own_cores.trial import elaborate_any
 from ...search.sweep import Route
@@ -45,10 +45,17 @@ def _repeated(*names: str, metavar: str, help: str) -> Any:
 def measure(
     space: Space,
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Verilog; .sv is SystemVerilog.")
+        list[Path],
+        typer.Argument(
+            metavar="FILE...",
+            help="Verilog, SystemVerilog, VHDL, file lists (.f) or a FuseSoC core (.core).",
+        ),
     ],
-    top: Annotated[str, typer.Option(metavar="MODULE", help="The module to measure.")],
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="What its rows are called.")],
+    top: Annotated[
+        str | None,
+        typer.Option(metavar="MODULE", help="The module or entity, unless the files name it."),
+    ] = None,
     clock: Annotated[
         list[str] | None,
         _repeated(metavar="PORT", help="The clock, unless it has none; several are joined."),
@@ -59,7 +66,7 @@ def measure(
     ] = None,
     parameter: Annotated[
         list[str] | None,
-        _repeated("--parameter", "-P", metavar="NAME=LIST", help="Sweep it, as in W=1,2,4..8."),
+        _repeated("--parameter", "-P", metavar="NAME=LIST", help="Or a generic: W=1,2,4..8."),
     ] = None,
     tie: Annotated[
         list[str] | None, _repeated(metavar="PORT=VALUE", help="Hold an input at a constant.")
@@ -71,9 +78,14 @@ def measure(
     define: Annotated[
         list[str] | None, _repeated("--define", "-D", metavar="NAME[=TEXT]", help="A macro.")
     ] = None,
-    slang: Annotated[
-        bool, typer.Option("--slang", help="Read with slang, which knows more SystemVerilog.")
-    ] = False,
+    cores_root: Annotated[
+        list[Path] | None,
+        _repeated(metavar="DIR", help="Where a FuseSoC core's dependencies are."),
+    ] = None,
+    core_target: Annotated[
+        str, typer.Option(metavar="NAME", help="The FuseSoC core's target.")
+    ] = "default",
+    slang: Annotated[bool, typer.Option("--slang", hidden=True)] = False,
     route: Annotated[
         Route, typer.Option(case_sensitive=False, help="none only synthesizes.")
     ] = "auto",
@@ -83,23 +95,26 @@ def measure(
     time_limit: TimeLimitOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Measure your own Verilog as the generated cores are measured. It is not verified."""
+    """Measure your own RTL as the generated cores are measured. It is not verified."""
     from ...dashboard import write_dashboard
 
     limit = None if time_limit is None else parse_duration(time_limit, "--time-limit")
+    project = Project.read(files, include or (), cores_root or (), core_target)
+    top = top or project.only_top()
+    is_vhdl = project.is_vhdl(top)
     core = partial(
-        OwnCore.from_verilog,
-        read_sources(files, include or ()),
+        OwnCore.from_vhdl if is_vhdl else partial(OwnCore.from_verilog, slang=slang),
+        project,
         top=top,
         clock=clock or (),
         name=name,
         ties=values.assignments(tie or (), "--tie"),
         cycles_per_byte=cycles_per_byte,
         defines=values.assignments(define or (), "-D", bare="1"),
-        slang=slang,
     )
     places = _places(space)
-    sets = values.parameter_sets(parameter or (), len(places))
+    literal = values.vhdl_literal if is_vhdl else values.verilog_literal
+    sets = values.parameter_sets(parameter or (), len(places), literal)
     cores = [core(parameters=parameters) for parameters in sets]
     if twins := [name for name, count in Counter(map(str, cores)).items() if count > 1]:
         raise ChoiceError(f"two values of -P would share the row {twins[0]}; measure them apart")
@@ -143,7 +158,7 @@ def _try_out(designs: list[AnyDesign], folder: Workspace, limit: float | None) -
     for warning in warnings[:SHOWN_WARNINGS]:
         note(warning)
     if len(warnings) > SHOWN_WARNINGS:
-        note(f"Yosys has {len(warnings) - SHOWN_WARNINGS:,} more warnings.")
+        note(f"There are {len(warnings) - SHOWN_WARNINGS:,} more warnings.")
     for target, reason in {design.target: why_no_clock(design) for design in designs}.items():
         if reason:
             note(f"No Fmax on {target}: {reason}.")

@@ -2,6 +2,9 @@ import pytest
 
 from explore import Design, OwnCore, Workspace
 from explore.own_cores.trial import elaborate_any
+from explore.run.scheduler import run_all
+from flows.rtlil import FORGET_INITIAL_VALUES
+from tests.support import yosys
 
 
 @pytest.fixture
@@ -25,3 +28,28 @@ def core(tmp_path, monkeypatch):
 @pytest.fixture
 def elaborate(workspace):
     return lambda core: elaborate_any([Design(core)], workspace.runner())
+
+
+@pytest.fixture
+def design_of(workspace):
+    """The RTLIL that synthesis is given."""
+
+    def design_of(core):
+        designs = []
+
+        def steps():
+            designs.append((yield from core.generate(Design(core))).read("design.il"))
+
+        run_all([steps()], workspace.runner(), workers=1)
+        return designs[0]
+
+    return design_of
+
+
+@pytest.fixture
+def prove(design_of, runner):
+    """That a claim holds in a core's first cycle."""
+    start = ("read_rtlil design.il", *FORGET_INITIAL_VALUES, "proc", "memory_map", "opt_clean")
+    return lambda core, claim: yosys(
+        runner, {"design.il": design_of(core)}, *start, f"sat -verify -seq 1 {claim}"
+    )

@@ -1,34 +1,21 @@
 """What real cores have, as far as the RTLIL that the flows take."""
 
 import codecs
+import re
 
 import pytest
 
-from explore import ChoiceError, Design, OwnCore
+from explore import ChoiceError, OwnCore
 from flows.own_rtl import Misnamed
+from flows.own_rtl.syntax import has_nested_loops
 from flows.plan import FlowError
-from flows.rtlil import FORGET_INITIAL_VALUES
-from tests.support import yosys
 
 PORTS = "module m(input clk, b, input [1:0] d, output reg q);"
 PLAIN = f"{PORTS} always @(posedge clk) q <= ^d; endmodule"
 TWO_CLOCKS = f"{PORTS} reg r; always @(posedge b) r <= ^d; always @(posedge clk) q <= r; endmodule"
 
 
-def prove(core, runner, claim):
-    """That `claim` holds in the first cycle of what synthesis is given."""
-    steps = core.elaborate(Design(core))
-    outcomes = None
-    try:
-        while True:
-            outcomes = [runner.run(job.plan) for job in steps.send(outcomes)]
-    except StopIteration as end:
-        files = {"design.il": end.value.products.read("design.il")}
-    start = ("read_rtlil design.il", *FORGET_INITIAL_VALUES, "proc", "memory_map", "opt_clean")
-    yosys(runner, files, *start, f"sat -verify -seq 1 {claim}")
-
-
-def test_files_as_people_keep_them(tmp_path, runner, monkeypatch):
+def test_files_as_people_keep_them(tmp_path, prove, monkeypatch):
     monkeypatch.chdir(tmp_path)
     folder = tmp_path / 'Zoë\'s "rtl"; [1] $x'
     texts = {
@@ -60,14 +47,14 @@ def test_files_as_people_keep_them(tmp_path, runner, monkeypatch):
         include=[folder / "include"],
         defines={"D": "8'h55"},
     )
-    prove(core, runner, f"-prove p1_serial_out {0x44331155}")
+    prove(core, f"-prove p1_serial_out {0x44331155}")
 
 
-def test_a_ram_keeps_its_contents_and_a_tie_its_value(core, runner):
+def test_a_ram_keeps_its_contents_and_a_tie_its_value(core, prove):
     ram = """module m(input clk, input [69:0] t, input a, output [3:0] q);
         reg [3:0] ram [0:1]; initial begin ram[0] = 5; ram[1] = 9; end
         always @(posedge clk) ram[a] <= q + 1; assign q = ram[t[69]]; endmodule"""
-    prove(core(ram, ties={"t": 1 << 69}), runner, "-prove p3_q 9")
+    prove(core(ram, ties={"t": 1 << 69}), "-prove p3_q 9")
 
 
 def test_an_edit_to_an_included_file_is_noticed(core, tmp_path):
@@ -78,17 +65,73 @@ def test_an_edit_to_an_included_file_is_noticed(core, tmp_path):
     assert len(fingerprints) == 2
 
 
-def test_slang_reads_what_the_plain_reader_cannot(core, elaborate, runner):
-    text = """package p; typedef struct packed {logic [3:0] a, b;} pair; endpackage
-        module m import p::*; #(W = 1) (input clk, input pair d [2], output logic [7:0] q = W);
-        always_ff @(posedge clk) q <= d[1]; endmodule"""
-    with pytest.raises(FlowError, match=r"^core.sv:2: ERROR: syntax error.*--slang"):
-        elaborate(core(text, "core.sv"))
-    read = core(text, "core.sv", slang=True, parameters={"W": 7})
-    prove(read, runner, "-prove core.q 7")
-    assert elaborate(read) == []
+@pytest.mark.parametrize("file", ["core.v", "core.sv"])
+def test_systemverilog_is_read_whatever_the_file_is_called(core, elaborate, prove, file):
+    text = """module m #(W = 1) (input clk, input logic [7:0] d [2], output logic [7:0] q = W);
+        always_ff @(posedge clk) q <= d[1] inside {1, 2} ? d[0] : '1; endmodule"""
+    read = core(text, file, parameters={"W": 7})
+    prove(read, "-prove core.q 7")
+    assert not [warning for warning in elaborate(read) if "connection" in warning]
+
+
+def test_interface_ports_become_plain_ports(core, elaborate, prove):
+    text = """interface bus; logic clk, valid; logic [7:0] data, sum;
+          modport sink(input clk, valid, data, output sum); endinterface
+        module m #(K = 1, S = "") (bus.sink in); logic [7:0] total = S == "a b" ? K : 0;
+        always_ff @(posedge in.clk) if (in.valid) total <= total + in.data;
+        assign in.sum = total; endmodule"""
+    options = {"clock": "in.clk", "ties": {"in.valid": 1}}
+    prove(core(text, parameters={"K": "8'h2a", "S": '"a b"'}, **options), "-prove p3_in_sum 42")
     with pytest.raises(Misnamed, match="'X' does not exist"):
-        elaborate(core(text, "core.sv", slang=True, parameters={"X": 7}))
+        elaborate(core(text, parameters={"X": 7}, **options))
+
+
+def test_a_name_inside_another_module_is_not_taken_for_a_new_wire(core, prove):
+    text = """module n(input a); wire inverse = ~a; endmodule
+        module m(input a, output q); n inner(a); assign q = inner.inverse; endmodule"""
+    prove(core(text, clock=()), "-set p0_a 0 -prove p1_q 1")
+
+
+def test_long_loops_and_constant_functions_go_to_slang(core, prove):
+    # Yosys's own front end would take minutes. `bit` is no keyword of Verilog.
+    text = """module m(input [69:0] bit, output reg q, output [31:0] count);
+        function [31:0] pairs(input integer n); integer i, j; begin pairs = 0;
+          for (i = 0; i < n; i = i + 1) for (j = 0; j < n; j = j + 1) pairs = pairs + 1;
+        end endfunction
+        localparam PAIRS = pairs(150); assign count = PAIRS;
+        integer i, j; always @* begin q = 0; for (i = 0; i < 70; i = i + 1)
+          for (j = 0; j < 70; j = j + 1) if (i + j == 0) q = q ^ bit[j] ^ bit[69]; end
+        endmodule"""
+    prove(core(text, clock=()), "-set p0_bit 1 -prove p1_q 1 -prove p2_count 22500")
+
+
+LOOP = "for (i = 0; i < 4; i = i + 1)"
+
+
+@pytest.mark.parametrize(
+    ("verilog", "nested"),
+    [
+        (f"{LOOP} a[i] = 0; {LOOP} b[i] = 0;", False),
+        (f"{LOOP} begin if (a) begin b = 0; end end {LOOP} b = f(i);", False),
+        (f"{LOOP} begin if (a) begin b = 0; end while (b) b = 0; end", True),
+        (f"function [$clog2(N):0] f; {LOOP} f = i; endfunction assign a = f(1);", False),
+        (f"function [$clog2(N):0] f; {LOOP} f = i; endfunction {LOOP} assign a = f(i);", True),
+    ],
+)
+def test_only_loops_in_loops_count_as_long(verilog, nested):
+    assert has_nested_loops(verilog) == nested
+
+
+@pytest.mark.parametrize("slang", [False, True])
+def test_buffers_are_wires_and_the_targets_cells_are_kept(core, design_of, slang):
+    text = """module m(input clk, d, output q); wire pad, tree, global_clock, x; reg r;
+        IBUFG #(.IOSTANDARD("LVCMOS33")) a(pad, clk); BUFGCE b(.I(pad), .CE(1'b1), .O(tree));
+        SB_GB c(tree, global_clock); always @(posedge global_clock) r <= d;
+        LUT4 #(.INIT(16'h6996)) lut(.A(r), .B(d), .C(1'b0), .D(1'b0), .Z(x)); OB o(x, q);
+        endmodule"""
+    design = design_of(core(text, slang=slang)).decode()
+    assert re.findall(r"cell \\(\w+)", design) == ["LUT4"]
+    assert "16'0110100110010110" in design
 
 
 @pytest.mark.parametrize(
@@ -121,7 +164,12 @@ def test_a_wrong_option_names_the_candidates(core, elaborate, verilog, options, 
         (f"{PORTS}\nalways @* if (b) q = d[0]; endmodule", {}, "^core.v:2: a latch"),
         (PLAIN.replace("posedge clk", "posedge (clk & b)"), {}, "^core.v:1: a gated"),
         (f"{PORTS} gone g(d, q); endmodule", {}, "module gone is in none of the files"),
-        ('`include "gone.vh"\n' + PLAIN, {}, "gone.vh"),
+        ('\n`include "gone.vh"\n' + PLAIN, {}, "^core.v:2: .*gone.vh.* -I$"),
+        (
+            f"{PORTS} wire g; BUFGCE c(g, b, clk);\n{PLAIN[len(PORTS) :].replace('clk', 'g')}",
+            {},
+            "gated",
+        ),
         (f'{PORTS} reg r [0:1]; initial $readmemh("gone.hex", r); endmodule', {}, "gone.hex"),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "",
@@ -152,11 +200,3 @@ def test_an_undriven_wire_is_warned_of(core, elaborate):
 def test_only_names_and_values_reach_a_tool(core, options):
     with pytest.raises(ChoiceError):
         core(PLAIN, **options)
-
-
-def test_vhdl_is_refused_with_a_warning_against_converting_it(explore, tmp_path):
-    (tmp_path / "core.vhd").write_text("entity core is end;")
-    options = ("--top", "core", "--clock", "clk", "--name", "core")
-    assert (
-        "Do not convert it with GHDL" in explore("measure", "core.vhd", *options, status=2).stderr
-    )

@@ -24,7 +24,7 @@ def test_parameter_lists_multiply():
     ],
 )
 def test_a_parameter_becomes_a_literal_that_stays_one(given, verilog):
-    assert values.literal("P", given) == values.literal("P", verilog) == verilog
+    assert values.verilog_literal("P", given) == values.verilog_literal("P", verilog) == verilog
 
 
 @pytest.mark.parametrize(
