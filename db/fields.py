@@ -199,6 +199,13 @@ class Row:
         "Gb/s",
         "All cores busy on the simple IMIX: packets of 40, 576 and 1,500 bytes as 7:4:1, shuffled",
     )
+    line_gbps: float | None = _rate(
+        "Line rate",
+        "Gb/s",
+        "The fastest Ethernet link that one stream holds with no stall, on the worst mix of 64 to"
+        " 1,518 bytes. In `pick`, on the traffic that you give",
+        scaling=Scaling.CLOCK,
+    )
     mbps_per_lut: float | None = _rate(
         "Efficiency",
         "Mb/s/LUT",

@@ -13,8 +13,9 @@ from flows.plan import FlowError
 from flows.ports import Ports
 from flows.runner import Runner
 
+from .traffic import Traffic
 from .verification.bench import Mismatch
-from .verification.simulate import count_length, verify
+from .verification.simulate import count_length, count_traffic, verify
 
 
 def generation(variant: Variant, family: str) -> None:
@@ -33,6 +34,12 @@ def length(variant: Variant, message_bytes: str, simulator: str) -> None:
     _write(
         count_length(variant, simulator, Runner(Path("build")), message_bytes=int(message_bytes))
     )
+
+
+def traffic(variant: Variant, simulator: str) -> None:
+    given = json.loads(Path("traffic.json").read_bytes())
+    frames = Traffic(**given | {"sample": tuple(given["sample"])})
+    _write(count_traffic(variant, simulator, Runner(Path("build")), frames))
 
 
 def _generator_modules() -> list[str]:
@@ -54,7 +61,7 @@ def _write(report: object) -> None:
 
 
 JOBS: dict[str, Callable[..., None]] = {
-    job.__name__: job for job in (generation, verification, length)
+    job.__name__: job for job in (generation, verification, length, traffic)
 }
 
 if __name__ == "__main__":

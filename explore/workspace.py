@@ -27,13 +27,15 @@ from .results.rows import Results
 from .results.store import ResultsStore
 from .run.scheduler import Observer
 from .search.lengths import count_cycles_at
-from .search.pick.question import Goal, Question, with_limits
+from .search.pick.link import rate_limit, traffic_of
+from .search.pick.question import LINE_RATE, Goal, Question, with_limits
 from .search.pick.search import DEFAULT_BUDGET, Search
 from .search.pick.standings import Pick
 from .search.sweep import MAX_SEEDS, Route, Sweep, default_jobs, measured_designs
 from .space import Space
 from .space.axes import AXES
 from .space.names import variant_named
+from .traffic import ETHERNET
 
 if TYPE_CHECKING:
     from flows.cleaning import Cleaned
@@ -144,6 +146,11 @@ class Workspace:
         where: Iterable[str] = (),
         message_bytes: int | None = None,
         clock: float | None = None,
+        line_rate: float | str | None = None,
+        frame_bytes: int | str | None = None,
+        traffic: str | os.PathLike[str] | None = None,
+        gap_bytes: int | None = None,
+        unhashed_bytes: int | None = None,
         maximize: str | None = None,
         minimize: str | None = None,
         budget: float = DEFAULT_BUDGET,
@@ -155,10 +162,15 @@ class Workspace:
         _check_count("jobs", jobs, 1, MAX_JOBS)
         _check_seconds(budget=math.nan if budget is None else budget)
         deadline, observer = time.monotonic() + budget, observer or Observer()
-        limits = _limits(where, clock)
+        limits = _limits(where, clock) + ([] if line_rate is None else [rate_limit(line_rate)])
+        if traffic is not None and message_bytes is not None:
+            raise ChoiceError("give --message-bytes or --traffic, not both")
+        frames = traffic_of(frame_bytes, traffic, gap_bytes, unhashed_bytes)
         space = with_limits(_space(space), limits)
-        goal = Goal.of(space, maximize=maximize, minimize=minimize)
-        question = Question(space, limits, goal, message_bytes, clock)
+        goal = Goal.of(space, maximize=maximize, minimize=minimize, limits=limits, traffic=frames)
+        if LINE_RATE in (goal.field, *(limit.field for limit in limits)):
+            frames = frames or ETHERNET
+        question = Question(space, limits, goal, message_bytes, clock, frames)
         with self.store() as store:
             search = Search(question, store, observer)
         if budget and search.routable:

@@ -1,6 +1,6 @@
 """The table of results that `list`, `sweep` and `pick` print."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from db import FIELDS, Row
 from db.fields import Field, Scaling
@@ -9,9 +9,9 @@ from .table import Grid, Table
 from .terminal import fitted
 
 
-def summary(rows: Iterable[Row], *, traffic: bool = False) -> str:
-    """A table of rows. `traffic` adds the figures for messages of one length."""
-    header, lines, left = _grid(list(rows), traffic)
+def summary(rows: Iterable[Row], *, traffic: bool = False, also: Sequence[str] = ()) -> str:
+    """A table of rows. `traffic` adds the figures for messages of one length, and `also` others."""
+    header, lines, left = _grid(list(rows), traffic, also)
     return fitted(header, lines, left=left)
 
 
@@ -27,7 +27,7 @@ def summary_table(rows: list[Row], *, traffic: bool = False) -> Table:
     return _grid(rows, traffic).as_table("results", "Area, clock and throughput", notes)
 
 
-def _grid(rows: list[Row], traffic: bool) -> Grid:
+def _grid(rows: list[Row], traffic: bool, also: Sequence[str] = ()) -> Grid:
     names = {"variant": [row.variant for row in rows]}
     for axis in ("target", "flow"):
         if len(set(values := [row.axes[axis] for row in rows])) > 1:
@@ -41,6 +41,7 @@ def _grid(rows: list[Row], traffic: bool) -> Grid:
             figures[field.heading or field.unit] = [figure(row, name) for row in rows]
         if name == "fmax_mhz":
             figures["range"] = [fmax_range(row) for row in rows]
+    figures |= {FIELDS[name].label.lower(): [figure(row, name) for row in rows] for name in also}
     columns = names | figures
     return Grid(list(columns), list(zip(*columns.values(), strict=True)), left=len(names))
 

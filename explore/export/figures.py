@@ -20,7 +20,9 @@ def stored_figures(design: Design, workspace: Workspace) -> Figures | None:
     row, source = results.row(design.point), results.source_of(design.point)
     if not row or not source or row.ffs is None:
         return None
-    runs = [run for run in results.runs(source) if run.kind not in ("verification", "length")]
+    runs = [
+        run for run in results.runs(source) if run.kind not in ("verification", "length", "traffic")
+    ]
     return Figures(
         row, list(dict.fromkeys(version for run in runs for version in run.tools.values()))
     )

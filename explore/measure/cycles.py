@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from typing import Any, NamedTuple
 
+from ..traffic import Traffic
+
 DEFAULT_MESSAGE_BYTES = 64
 
 
@@ -18,6 +20,11 @@ def needs_simulation(counts: dict[str, Any], message_bytes: int) -> bool:
     """Whether `cost_at` could be over 1% off until this very length is among the counts."""
     irregular = any(low <= message_bytes <= high for low, high in counts.get("irregular_bytes", ()))
     return irregular and all(point["bytes"] != message_bytes for point in counts["lengths"])
+
+
+def line_rate_on(counts: dict[str, Any], traffic: Traffic) -> dict[str, Any] | None:
+    """The entry of the counts' `line_rates` for that traffic, if it was simulated."""
+    return next((e for e in counts.get("line_rates", ()) if e["traffic"] == traffic.name), None)
 
 
 def cost_at(counts: dict[str, Any], message_bytes: int) -> Cost | None:

@@ -18,6 +18,8 @@ def describe_run(run: Run, flow: type[Flow]) -> str:
         found = f"verified in {run.details['simulator']}, {run.cycles_per_byte:.4g} cycles per byte"
     elif run.kind == "length":
         found = "{cycles:,.1f} cycles for each message of {bytes:,} bytes".format(**run.details)
+    elif run.kind == "traffic":
+        found = "holds {pace:.4g} bytes of link a cycle on {traffic}".format(**run.details)
     else:
         found = flow.describe(run)
     number = "" if run.seed is None else f"{flow.numbered} {run.seed}: "

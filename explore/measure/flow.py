@@ -12,6 +12,7 @@ from flows.runner import Products
 from flows.tools import TOOLS
 
 from ..design import SizeHints
+from ..traffic import Traffic
 from .code_digest import code_digest
 from .job import Duration, Job, Outcome, Steps, StepsTo
 from .ledger import Ledger, Reader
@@ -29,6 +30,8 @@ class Effort(NamedTuple):
     trials: int = DEFAULT_TRIALS
     #: A message length at which its cycles are wanted.
     message_bytes: int | None = None
+    #: Traffic on which its line rate is wanted.
+    traffic: Traffic | None = None
 
 
 class Flow(ABC):

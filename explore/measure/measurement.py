@@ -12,12 +12,12 @@ from flows.runner import Products
 from ..design import AnyDesign
 from .catalogue import flow_for
 from .code_digest import EVERY_SOURCE, code_digest
-from .cycles import needs_simulation
+from .cycles import line_rate_on, needs_simulation
 from .flow import Effort
 from .job import Job, Steps, StepsTo
 from .ledger import Ledger
 from .recipe import OWN_RTL, recipe_today
-from .source import OwnSource, generation_plan, length_plan, verification_plan
+from .source import OwnSource, generation_plan, length_plan, traffic_plan, verification_plan
 
 
 class Measurement:
@@ -42,13 +42,15 @@ class Measurement:
     def remaining(self) -> list[str]:
         """The kinds of the jobs that are still to run, if none fails."""
         awaits_verification = not self._own and not self._verification
-        simulations = ["verification"] * awaits_verification + ["length"] * len(self._length_jobs())
+        simulations = ["verification"] * awaits_verification + [
+            job.plan.kind for job in self._counts()
+        ]
         return simulations + self.flow.remaining()
 
     def steps(self) -> Steps:
         if self.flow.remaining() and (generated := (yield from self.generate())):
             yield from self.flow.steps(generated)
-        if jobs := self._length_jobs():
+        if jobs := self._counts():
             yield jobs
 
     def verify(self) -> StepsTo[Run]:
@@ -110,20 +112,31 @@ class Measurement:
             return recipe | {"files": self._own.fingerprint}
         return recipe | {"checks": code_digest("explore.verification")}
 
-    def _length_jobs(self) -> list[Job]:
-        length = self.flow.effort.message_bytes
-        if length is None or self._own or not (verification := self._verification):
+    def _counts(self) -> list[Job]:
+        """The simulations of the length and the traffic that are asked for."""
+        length, traffic = self.flow.effort.message_bytes, self.flow.effort.traffic
+        if (length is None and not traffic) or self._own or not (passed := self._verification):
             return []
-        return length_jobs(self._ledger, verification, length)
+        jobs = [] if length is None else length_jobs(self._ledger, passed, length)
+        if traffic and not line_rate_on(passed.details["cycles"], traffic):
+            plan = traffic_plan(self.design.variant.single_core.name, traffic)
+            jobs += _count_jobs(self._ledger, passed, plan, traffic.name)
+        return jobs
 
 
 def length_jobs(ledger: Ledger, verification: Run, message_bytes: int) -> list[Job]:
     """The simulation of a message length, unless it is stored or can be interpolated."""
-    key = content_key(verification.key, message_bytes)
-    if ledger.finished(key) or not needs_simulation(verification.details["cycles"], message_bytes):
+    if not needs_simulation(verification.details["cycles"], message_bytes):
         return []
     plan = length_plan(ledger.design.variant.single_core.name, message_bytes)
-    finish = partial(ledger.record, plan, read=_read_length, key=key, series=verification.key)
+    return _count_jobs(ledger, verification, plan, message_bytes)
+
+
+def _count_jobs(ledger: Ledger, verification: Run, plan: Plan, subject: int | str) -> list[Job]:
+    """The job that adds a count of `subject` to a verification, unless that is stored."""
+    if ledger.finished(key := content_key(verification.key, subject)):
+        return []
+    finish = partial(ledger.record, plan, read=_read_count, key=key, series=verification.key)
     return [Job(plan, ledger.design, finish)]
 
 
@@ -134,5 +147,5 @@ def _read_verification(products: Products) -> dict[str, Any]:
     return {"details": report, "cycles_per_byte": report["cycles"]["cycles_per_byte"]}
 
 
-def _read_length(products: Products) -> dict[str, Any]:
+def _read_count(products: Products) -> dict[str, Any]:
     return {"details": json.loads(products.read("report.json"))}

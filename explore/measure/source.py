@@ -1,5 +1,7 @@
 """Where a design's RTLIL comes from, and the jobs that make and verify a variant's."""
 
+import json
+from dataclasses import asdict, replace
 from typing import Protocol, runtime_checkable
 
 from flows.plan import Plan
@@ -7,13 +9,20 @@ from flows.runner import Products
 from flows.simulation import SIMULATOR_TOOLS, best_simulator
 
 from ..design import AnyDesign
+from ..traffic import Traffic
 from .code_digest import sources_digest
 from .job import Duration, StepsTo
 
 SIMULATION = {"verilator": Duration(8, 0.8), "amaranth": Duration(30)}
 GENERATION = Duration(1)
 #: The modules that decide a generated core's cycle counts.
-CYCLE_COUNTING = tuple(f"explore.verification.{name}" for name in ("cycle_counts", "pump", "beats"))
+CYCLE_COUNTING = (
+    "explore.traffic",
+    *(
+        f"explore.verification.{name}"
+        for name in ("cycle_counts", "line_rate", "mixes", "pump", "beats")
+    ),
+)
 
 
 @runtime_checkable
@@ -43,6 +52,13 @@ def verification_plan(variant: str, family: str) -> Plan:
 def length_plan(variant: str, message_bytes: int) -> Plan:
     """Counts the cycles at a message length that verification did not simulate."""
     return _simulation_plan("length", variant, str(message_bytes))
+
+
+def traffic_plan(variant: str, traffic: Traffic) -> Plan:
+    """Finds the line rate on traffic that verification did not simulate."""
+    plan = _simulation_plan("traffic", variant)
+    description = {"traffic.json": json.dumps(asdict(traffic)).encode()}
+    return replace(plan, files={**plan.files, **description})
 
 
 def _simulation_plan(kind: str, *arguments: str) -> Plan:

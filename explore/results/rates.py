@@ -8,15 +8,21 @@ from amaranth_src.axes import stream_count
 from db import FIELDS, Row
 from db.fields import Scaling, fields_that_scale
 
-from ..measure.cycles import DEFAULT_MESSAGE_BYTES, cost_at, needs_simulation
+from ..measure.cycles import DEFAULT_MESSAGE_BYTES, cost_at, line_rate_on, needs_simulation
+from ..traffic import ETHERNET, Traffic
 
 GBPS_PER_BYTE_AND_MHZ = 8 / 1000
 #: The figures that follow the clock.
 TIMED = fields_that_scale(Scaling.CLOCK, Scaling.DELAY, Scaling.TOTAL_RATE, Scaling.EFFICIENCY)
 
 
-def add_rates(row: Row, counts: dict[str, Any], message_bytes: int | None) -> None:
-    """`counts` needs only `cycles_per_byte`. With no `message_bytes`, `gbps` is the best rate."""
+def add_rates(
+    row: Row, counts: dict[str, Any], message_bytes: int | None, traffic: Traffic = ETHERNET
+) -> None:
+    """`counts` needs only `cycles_per_byte`.
+
+    `gbps` is the rate at `message_bytes`, or on the sample that `traffic` has, or else the best.
+    """
     longest = row.axes["length"]
     length = (longest or DEFAULT_MESSAGE_BYTES) if message_bytes is None else message_bytes
     row.cycles_per_byte, row.message_bytes = counts["cycles_per_byte"], length
@@ -30,8 +36,10 @@ def add_rates(row: Row, counts: dict[str, Any], message_bytes: int | None) -> No
     streams = stream_count(row.axes)
     row.gbps_single = _gbps(mhz, counts.get("cycles_per_byte_single"))
     row.gbps_mixed = _gbps(streams * mhz, counts.get("cycles_per_byte_mixed"))
+    held = line_rate_on(counts, traffic) or {}
+    row.line_gbps = link_gbps(held["pace"], mhz) if held else None
     if message_bytes is None:
-        row.gbps = _gbps(streams * mhz, counts["cycles_per_byte"])
+        row.gbps = _gbps(streams * mhz, (held if traffic.sample else counts).get("cycles_per_byte"))
     if cost:
         row.mpps = streams * mhz / cost.cycles
         row.latency_ns = 1000 * cost.latency / mhz
@@ -53,10 +61,14 @@ def at_clock(row: Row, mhz: float | None) -> Row:
     speed, row = mhz / row.fmax_mhz, replace(row, clock_mhz=mhz, gbps_low=None, gbps_high=None)
     for name in TIMED:
         if name != "fmax_mhz" and (value := row[name]) is not None:
-            setattr(
-                row, name, value / speed if FIELDS[name].scaling is Scaling.DELAY else value * speed
-            )
+            scaled = value / speed if FIELDS[name].scaling is Scaling.DELAY else value * speed
+            setattr(row, name, _rounded(scaled))
     return row
+
+
+def link_gbps(pace: float, mhz: float) -> float:
+    """The rate of a link on which `pace` bytes pass in each cycle."""
+    return GBPS_PER_BYTE_AND_MHZ * pace * mhz
 
 
 def several_streams(rows: Iterable[Row]) -> str | None:
@@ -67,6 +79,11 @@ def several_streams(rows: Iterable[Row]) -> str | None:
         "Rates of several cores are sums over as many separate streams;"
         " --streams one has the designs that give theirs to a single stream."
     )
+
+
+def _rounded(figure: float) -> float:
+    """A core that has exactly a link's rate must not miss it by a rounding error."""
+    return float(f"{figure:.12g}")
 
 
 def _gbps(mhz: float, cycles_per_byte: float | None) -> float | None:

@@ -14,6 +14,7 @@ from flows.devices import DEVICES, Device
 from ..measure.catalogue import flow_for, supports
 from ..space import Space
 from ..space.axes import AXES
+from ..traffic import ETHERNET, Traffic
 from .estimates.calibration import LEAST_SAMPLES, Calibration, Routed, Sample, shipped_samples
 from .estimates.estimator import Estimator
 from .measured import blank_row, cycle_counts, measured_row
@@ -25,12 +26,17 @@ COLUMNS = ("variant", *AXES, *FIELDS)
 class Results:
     """One reading of a database.
 
-    `message_bytes` sets the traffic for `gbps`, `mpps` and `latency_ns`. With `current_only`, a
-    stale point counts as one that was never measured.
+    `message_bytes` sets the messages for `gbps`, `mpps` and `latency_ns`, and `traffic` the frames
+    for `line_gbps`. With `current_only`, a stale point counts as one that was never measured.
     """
 
     def __init__(
-        self, store: Store, message_bytes: int | None = None, *, current_only: bool = False
+        self,
+        store: Store,
+        message_bytes: int | None = None,
+        *,
+        traffic: Traffic = ETHERNET,
+        current_only: bool = False,
     ) -> None:
         self._store = store
         points = known_points(store)
@@ -42,7 +48,7 @@ class Results:
         #: By single core: the current rows of the same design with several.
         self._relatives: dict[Identity, list[Row]] = defaultdict(list)
         for point in sorted(points, key=lambda point: point.axes["cores"]):
-            row = measured_row(point, self._runs[point.identity], message_bytes)
+            row = measured_row(point, self._runs[point.identity], message_bytes, traffic)
             if row.stale:
                 self.stale.add(point.identity)
             if not (row.stale and current_only):

@@ -17,9 +17,11 @@ from flows.simulation import Simulator, verilator
 from flows.simulation.amaranth import AmaranthSimulator
 from flows.simulation.packed import Packed
 
+from ..traffic import Traffic
 from .bench import Bench, Mismatch
 from .checks import Checks
 from .cycle_counts import count_at_length, count_cycles
+from .line_rate import line_rate, usual_line_rates
 from .processor_checks import ProcessorChecks
 from .tag_checks import TagChecks
 
@@ -73,7 +75,10 @@ def verify(
             with step("running the checks"):
                 checks = _checks_for(bench).run()
             with step("counting cycles"):
-                report |= {"checks": checks, "cycles": count_cycles(bench)}
+                cycles = count_cycles(bench)
+            with step("searching for the worst mix of frames"):
+                cycles["line_rates"] = usual_line_rates(bench)
+            report |= {"checks": checks, "cycles": cycles}
         except Mismatch as error:
             report["failure"] = str(error)
         return report | {"simulated_cycles": bench.cycle}
@@ -94,3 +99,11 @@ def count_length(
     brief = not variant.traits.buffer_bytes
     with on_bench(variant.single_core, simulator, runner, brief=brief) as bench:
         return count_at_length(bench, message_bytes)
+
+
+def count_traffic(
+    variant: Variant, simulator: str, runner: Runner, traffic: Traffic
+) -> dict[str, Any]:
+    """One more entry for the `line_rates` of the cycle counts. A wrong digest is a `Mismatch`."""
+    with on_bench(variant.single_core, simulator, runner, brief=True) as bench:
+        return line_rate(bench, traffic)

@@ -13,6 +13,7 @@ from reports.summary import basis, figure, summary
 from ...measure.catalogue import why_no_clock
 from ...own_cores.stored import UNVERIFIED
 from ...results.rates import several_streams
+from ...search.pick.question import LINE_RATE
 from ...search.pick.standings import Alternative, Pick
 from ...space import Space
 from ...workspace import Workspace
@@ -40,6 +41,28 @@ def pick(
     where: WhereOption = None,
     message_bytes: MessageBytesOption = None,
     clock: ClockOption = None,
+    line_rate: Annotated[
+        str | None,
+        typer.Option(
+            metavar="RATE", help="Only what holds one such link, as in 10G, with no stall."
+        ),
+    ] = None,
+    frame_bytes: Annotated[
+        str | None,
+        typer.Option(metavar="RANGE", help="The link's frames, in any mix; by default 64..1518."),
+    ] = None,
+    traffic: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Your own frames: pcap, pcapng, or a size on each line."),
+    ] = None,
+    gap_bytes: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Link time between frames; by default Ethernet's 20."),
+    ] = None,
+    unhashed_bytes: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Of each frame, not hashed; by default the FCS's 4."),
+    ] = None,
     board: Annotated[
         str | None,
         typer.Option(
@@ -74,6 +97,11 @@ def pick(
         "where": where or [],
         "message_bytes": message_bytes,
         "clock": clock,
+        "line_rate": line_rate,
+        "frame_bytes": frame_bytes,
+        "traffic": traffic,
+        "gap_bytes": gap_bytes,
+        "unhashed_bytes": unhashed_bytes,
     }
     question |= {"maximize": maximize, "minimize": minimize, "budget": seconds, "jobs": jobs}
     progress = ShownProgress()
@@ -99,8 +127,9 @@ def pick(
         rows = [row.as_dict() | {"export_command": export_command(row)} | more for row in shown]
         print(as_json(rows), end="")
     elif shown:
-        traffic = message_bytes is not None or FIELDS[result.goal.field].per_message
-        print(_verdict(result, is_confirmed, folder), summary(shown, traffic=traffic), sep="\n\n")
+        per_message = message_bytes is not None or FIELDS[result.goal.field].per_message
+        table = summary(shown, traffic=per_message, also=[LINE_RATE] if result.traffic else [])
+        print(_verdict(result, is_confirmed, folder), table, sep="\n\n")
         if easier := [_easier(each, result) for each in result.easier]:
             print(*easier, "", sep="\n")
         print(export_command(shown[0]) or f"{shown[0].variant}: {UNVERIFIED}")
@@ -126,6 +155,13 @@ def _verdict(result: Pick, is_confirmed: bool, folder: Workspace) -> str:
         text += f"\n{caution}"
     if winner.clock_mhz:
         text += f"\nThe rates are at your clock of {winner.clock_mhz:g} MHz."
+    if result.traffic and winner.line_gbps:
+        each = "Each stream" if streams > 1 else "It"
+        text += (
+            f"\n{each} holds a link of {_value(winner, LINE_RATE)} Gb/s on {result.traffic.name}."
+        )
+    if result.worst_mix:
+        text += f"\nThe worst mix found: {result.worst_mix}."
     if result.tied:
         names = [row.variant for row in result.tied]
         text += f"\nIt is a tie with {' and '.join(names)}, within the noise between seeds."
@@ -173,8 +209,10 @@ def _print_open_questions(result: Pick, budget: str, folder: Workspace) -> None:
     elif miss := result.nearest:
         limits = " and ".join(limit.text for limit in result.binding)
         figures = ", ".join(f"{x.field} {_value(miss, x.field)}" for x in result.binding)
-        note(f"explore: none of {result.candidates:,} candidates fits; what binds is {limits}.")
-        note(f"Nearest miss: {miss.variant} ({basis(miss)}), with {figures}.")
+        note(
+            f"explore: none of {result.candidates:,} candidates fits; what binds is {limits}."
+            f" Nearest miss: {miss.variant} ({basis(miss)}), with {figures}."
+        )
     elif not result.ranking:
         note(
             f"explore: none of {result.candidates:,} candidates is routed on the device with a"

@@ -20,7 +20,7 @@ from ...own_cores.stored import UNVERIFIED, points_called, provenance
 from ...results.area_delay import Mapping, mappings
 from ...results.breakdown import breakdown
 from ...results.measured import measured_row
-from ...results.rates import add_rates
+from ...results.rates import add_rates, link_gbps
 from ...results.rows import Results
 from ...space.names import variant_named
 from ...workspace import Workspace
@@ -77,6 +77,7 @@ def _print_row(folder: Workspace, store: Store, results: Results, row: Row, log:
         _print_curve(row, curve)
     if counts := results.cycle_counts(point):
         _print_lengths(row, counts)
+        _print_line_rates(row, counts)
     if source != point:
         print(f"\nFrom the runs of {source.variant}:")
     path, blocks = breakdown(results.runs(source))
@@ -123,6 +124,18 @@ def _print_lengths(row: Row, counts: dict[str, Any]) -> None:
         lines.append([*cycles, figure(rates, "mpps"), figure(rates, "gbps")])
     header = ["message bytes", "cycles each", "latency, cycles", "Mpps", "Gb/s"]
     print("\n" + fitted(header, lines, left=0), end="")
+
+
+def _print_line_rates(row: Row, counts: dict[str, Any]) -> None:
+    for held in counts.get("line_rates", ()):
+        rate = f"{8 * held['pace']:.4g} bits of link a cycle"
+        if row.fmax_mhz:
+            rate += (
+                f", or {link_gbps(held['pace'], row.fmax_mhz):.2f} Gb/s at {row.fmax_mhz:.1f} MHz"
+            )
+        print(f"\nOn {held['traffic']}, one stream holds {rate}.")
+        if "worst_mix" in held:
+            print(f"  The worst mix found: {held['worst_mix']}.")
 
 
 def _print_history(store: Store, point: Point) -> None:

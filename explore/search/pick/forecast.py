@@ -5,6 +5,7 @@ Each starts from the most similar of the cores that `benchmarks/whole_space.py` 
 """
 
 import json
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -17,13 +18,14 @@ from db.fields import FIGURES, Scaling
 from flows.devices import DEVICES
 
 from ...design import Design
-from ...measure.cycles import needs_simulation
+from ...measure.cycles import cost_at, line_rate_on, needs_simulation
 from ...measure.recipe import changes_since
 from ...results.estimates.bounds import Margins
 from ...results.pareto import front_of
 from ...results.rates import add_rates
 from ...results.rows import Results
 from ...space.axes import AXES, BUILD_AXES
+from ...traffic import ETHERNET, Traffic
 
 SURVEY = Path(__file__).with_name("survey.json")
 #: The numbers that set how much work a core does, such as its rounds.
@@ -41,6 +43,8 @@ OTHER_DEVICE, OTHER_FAMILY = 4, 2.5
 SEVERAL_CORES = 0.9
 #: The error of interpolated cycles, at a length that should be simulated.
 IRREGULAR_LENGTH = 1.3
+#: Beyond this length a core's cycles depend on its buffer, which may not be the surveyed one.
+ALWAYS_BUFFERED_BYTES = 128
 
 
 class Sample(NamedTuple):
@@ -60,8 +64,10 @@ class Forecast(NamedTuple):
 class Forecaster:
     """For one reading of the database, whose routed cores correct the clocks of the survey."""
 
-    def __init__(self, results: Results, message_bytes: int | None) -> None:
-        self._results, self._message_bytes = results, message_bytes
+    def __init__(
+        self, results: Results, message_bytes: int | None, traffic: Traffic = ETHERNET
+    ) -> None:
+        self._results, self._message_bytes, self._traffic = results, message_bytes, traffic
         singles = (point for point in results.measured.values() if point.variant == point.core)
         self._timed = [row for row in results.rows(singles) if row.is_timed]
         self._singles: dict[object, Forecast | None] = {}
@@ -117,8 +123,19 @@ class Forecaster:
         if counts:
             if self._message_bytes is not None and needs_simulation(counts, self._message_bytes):
                 cycles *= IRREGULAR_LENGTH
-            add_rates(row, counts | {"irregular_bytes": ()}, self._message_bytes)
+            self._add_rates(row, counts | {"irregular_bytes": ()})
         return Forecast(row, Margins(area, clock, cycles))
+
+    def on_traffic(self, row: Row, counts: dict[str, Any]) -> Row:
+        """For a row that has a clock, and whose core has not been simulated on the traffic."""
+        self._add_rates(row := replace(row), counts)
+        return row
+
+    def _add_rates(self, row: Row, counts: dict[str, Any]) -> None:
+        traffic, variant = self._traffic, Variant.parse(row.variant)
+        if traffic.suits(variant) and not line_rate_on(counts, traffic):
+            counts = counts | {"line_rates": [_best_case(counts, traffic, variant)]}
+        add_rates(row, counts, self._message_bytes, traffic)
 
     def _correction(self, row: Row, sample: Sample) -> tuple[float, float] | None:
         """How the clocks of routed cores that do the same work compare with the survey's."""
@@ -131,6 +148,24 @@ class Forecaster:
             return median(ratios[True]), SAME_ARCHITECTURE
         others = ratios[True] or ratios[False]
         return (median(others), OTHER_ARCHITECTURE * _stretch(row, sample)) if others else None
+
+
+def _best_case(counts: dict[str, Any], traffic: Traffic, variant: Variant) -> dict[str, Any]:
+    """The line rate if the order of the frames did not matter, and no beat ever had to wait."""
+
+    def cycles(size: int) -> float:
+        length = traffic.hashed(size)
+        short = cost_at(counts, min(length, ALWAYS_BUFFERED_BYTES))
+        return float(max(short.cycles if short else 0, length * counts["cycles_per_byte"]))
+
+    found: dict[str, Any] = {"traffic": traffic.name}
+    if frames := Counter(traffic.sample).items():
+        total = sum(count * cycles(size) for size, count in frames)
+        found["cycles_per_byte"] = total / sum(map(traffic.hashed, traffic.sample))
+        pace = sum(map(traffic.on_link, traffic.sample)) / total
+    else:
+        pace = min(traffic.on_link(size) / cycles(size) for size in traffic.costly_sizes(variant))
+    return found | {"pace": min(pace, traffic.bus_limit(variant))}
 
 
 def _place(sample: Sample) -> tuple[str, str]:

@@ -1,11 +1,12 @@
 """What the user asks for, and the designs that are allowed to answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from amaranth_src import ChoiceError, Variant
+from amaranth_src.variant import allowed_values
 from db import Row
 from db.fields import FIGURES, efficiency_field
 
@@ -18,9 +19,11 @@ from ...results.rows import Results
 from ...space import Space
 from ...space.axes import AXES, BUILD_AXES
 from ...space.variants import FEED_AXES
+from ...traffic import Traffic
 
 #: Another seed moves a clock by about this much.
 SEED_NOISE = 0.03
+LINE_RATE = "line_gbps"
 
 
 class Goal(NamedTuple):
@@ -29,14 +32,28 @@ class Goal(NamedTuple):
     sign: int
 
     @classmethod
-    def of(cls, space: Space, *, maximize: str | None, minimize: str | None) -> Self:
-        """By default, the most throughput for the area that the space's first flow counts."""
+    def of(
+        cls,
+        space: Space,
+        *,
+        maximize: str | None,
+        minimize: str | None,
+        limits: Sequence[Condition] = (),
+        traffic: Traffic | None = None,
+    ) -> Self:
+        """By default, the most throughput for the area that the space's first flow counts.
+
+        For a line rate it is the least area, and for a range of frames alone the best line rate.
+        """
         if maximize is not None and minimize is not None:
             raise ChoiceError("give --maximize or --minimize, not both; --where sets a limit")
         option, given = ("maximize", maximize) if minimize is None else ("minimize", minimize)
         if given is None:
             place = next(iter(space.places()[0]), Design(Variant())[1:])
-            given = efficiency_field(flow_for(*place).area)
+            area = flow_for(*place).area
+            if any(limit.field == LINE_RATE for limit in limits):
+                return cls(area, -1)
+            given = LINE_RATE if traffic and not traffic.sample else efficiency_field(area)
         field = str(given).strip().lower().replace("-", "_")
         if field not in FIGURES:
             raise ChoiceError(f"--{option} takes {', '.join(FIGURES)}, not {given!r}")
@@ -62,6 +79,8 @@ class Question:
     message_bytes: int | None
     #: The user's clock. A limit on `fmax_mhz` goes with it.
     clock_mhz: float | None = None
+    #: The frames of one link, if the question is about that.
+    traffic: Traffic | None = None
 
     @property
     def tie(self) -> float:
@@ -100,16 +119,40 @@ class Question:
             for point in results.measured.values()
             if _interface(point.all_axes) in interfaces and space.admits(point.all_axes)
         ]
+        if self.traffic:
+            cores = list(self._sized_for(self.traffic, cores))
         designs = [
             core._replace(variant=core.variant.replace(cores=count))
             for core in dict.fromkeys(cores)
             for count in counts
         ]
+        if self.traffic and "cores" not in self.space.values:
+            designs = [design for design in designs if design.variant.stream_count == 1]
         on_axes = [limit for limit in self.limits if limit.field in AXES]
         designs = [d for d in designs if all(limit(d.point.all_axes) for limit in on_axes)]
         if not designs:
             raise ChoiceError(f"no design is left: {'; '.join(skipped) or '--where excludes all'}")
         return designs
+
+    def _sized_for(self, traffic: Traffic, cores: list[AnyDesign]) -> Iterator[AnyDesign]:
+        """The cores that take the frames, with the least buffers that are built for them all."""
+        sizes, longest = sorted(AXES["frame"].values), traffic.hashed(traffic.longest)
+        least = next((size for size in sizes if int(size) >= longest), sizes[-1])
+        found = False
+        for core in cores:
+            variant = core.variant
+            if variant.frame and "frame" not in self.space.values:
+                if least not in allowed_values(AXES["frame"], variant.axes):
+                    continue
+                variant = variant.replace(frame=least)
+            if traffic.suits(variant):
+                found = True
+                yield core._replace(variant=variant)
+        if cores and not found:
+            raise ChoiceError(
+                f"none of those designs takes {traffic.name} from a link;"
+                " that needs --feed packets, --padding hardware and a --frame that is large enough"
+            )
 
 
 def with_limits(space: Space, limits: Sequence[Condition]) -> Space:

@@ -16,6 +16,7 @@ from ...measure.measurement import Measurement
 from ...results.rows import Results
 from ...run.durations import expected_seconds
 from ...run.scheduler import Observer, run_all
+from ...traffic import ETHERNET
 from ..sweep import default_jobs
 from .easier import easier_interfaces
 from .question import Question
@@ -73,7 +74,8 @@ class Search(Observer):
         self._observer.finished(job, run)
 
     def _read(self) -> Results:
-        return Results(self._store, self._question.message_bytes, current_only=True)
+        length, traffic = self._question.message_bytes, self._question.traffic or ETHERNET
+        return Results(self._store, length, traffic=traffic, current_only=True)
 
     def _judge(self, results: Results) -> None:
         self._results = results
@@ -115,7 +117,8 @@ class Search(Observer):
     def _measurement(self, design: AnyDesign) -> Measurement:
         """A core is first only synthesized: its real area and cycles may put another ahead."""
         is_new = self.pick.contenders[design].row.basis is None
-        effort = Effort(seeds=0 if is_new else 1, message_bytes=self._question.message_bytes)
+        length, traffic = self._question.message_bytes, self._question.traffic
+        effort = Effort(seeds=0 if is_new else 1, message_bytes=length, traffic=traffic)
         return Measurement(design, self._store, effort, self._results.measured.get(design.identity))
 
     def _watch(self, measurement: Measurement) -> Steps:

@@ -11,11 +11,12 @@ from flows.devices import DEVICES
 from flows.families.family import RESOURCES
 
 from ...design import AnyDesign
-from ...measure.cycles import needs_simulation
+from ...measure.cycles import line_rate_on, needs_simulation
 from ...results.conditions import Condition
-from ...results.estimates.bounds import Bounds, bounds_of
+from ...results.estimates.bounds import Bounds, Margins, bounds_of
 from ...results.rates import at_clock
 from ...results.rows import Results
+from ...traffic import ETHERNET, Traffic
 from .forecast import Forecaster
 from .miss import missed, nearest_miss
 from .question import Goal, Question
@@ -60,6 +61,9 @@ class Pick:
     #: With no winner: the row that comes nearest, and the limits that it misses.
     nearest: Row | None
     binding: list[Condition]
+    #: The frames of the link, if the question was about one, and the winner's worst mix of them.
+    traffic: Traffic | None = None
+    worst_mix: str | None = None
     #: Beside a winner: what the same question would give with an easier interface.
     easier: list[Alternative] = field(default_factory=list)
 
@@ -92,7 +96,7 @@ class Standings:
     ) -> None:
         self._question, self._goal, self._limits = question, question.goal, question.limits
         self._results, self._points = results, points
-        self._forecaster = Forecaster(results, question.message_bytes)
+        self._forecaster = Forecaster(results, question.message_bytes, question.traffic or ETHERNET)
         rows = {design: results.row_or_blank(point) for design, point in points.items()}
         self._failed = [points[design] for design, row in rows.items() if row.status == "failed"]
         self._usable = {
@@ -110,7 +114,7 @@ class Standings:
         unrouted = {
             d: self._outlook(d)
             for d, row in self._usable.items()
-            if not (row.is_timed or row.is_own)
+            if not row.is_own and (not row.is_timed or self._lacks_traffic(d))
         }
         contenders = self._contenders(unrouted, ranking[0] if ranking else None)
         nearest = None
@@ -135,7 +139,14 @@ class Standings:
             stale=[design for design in self._points if design.identity in self._results.stale],
             nearest=nearest,
             binding=missed(nearest, self._limits) if nearest else [],
+            traffic=self._question.traffic,
+            worst_mix=self._worst_mix(ranking[0]) if ranking else None,
         )
+
+    def _worst_mix(self, row: Row) -> str | None:
+        counts = self._results.cycle_counts(self._results.measured[row.identity])
+        held = counts and self._question.traffic and line_rate_on(counts, self._question.traffic)
+        return held.get("worst_mix") if held else None
 
     def known_rows(self, surveyed: Container[Identity]) -> list[Row]:
         """The routed rows, and the figures of the unrouted designs that are `surveyed`."""
@@ -146,8 +157,12 @@ class Standings:
         ]
 
     def _outlook(self, design: AnyDesign) -> tuple[Row, Bounds]:
-        """An unrouted design's likeliest figures, and their bounds."""
-        row = self._usable[design]
+        """The likeliest figures of a design that is not fully measured, and their bounds."""
+        row, point = self._usable[design], self._points[design]
+        if self._lacks_traffic(design) and (counts := self._results.cycle_counts(point)):
+            hoped = self._forecaster.on_traffic(self._results.row_or_blank(point), counts)
+            row = at_clock(hoped, self._question.clock_mhz)
+            return row, bounds_of(row, Margins(1, 1) if row.is_timed else Margins.of(row))
         if row.fmax_mhz is None and (forecast := self._forecaster.forecast(design, row)):
             row = at_clock(forecast.row, self._question.clock_mhz)
             return row, bounds_of(row, forecast.margins)
@@ -204,6 +219,8 @@ class Standings:
 
     def _next_step(self, design: AnyDesign) -> AnyDesign:
         """Several cores wait for their single core, whose route tells of all its relatives."""
+        if not self._usable[design].is_timed and self._lacks_traffic(design):
+            return design.single_core
         has_clock = self._usable[design].fmax_mhz or self._row(design.single_core).is_timed
         return design if has_clock else design.single_core
 
@@ -231,6 +248,11 @@ class Standings:
             return False
         counts = self._results.cycle_counts(self._points[design])
         return bool(counts and needs_simulation(counts, length))
+
+    def _lacks_traffic(self, design: AnyDesign) -> bool:
+        """Whether it has a clock, but its rates wait for a simulation of the link's traffic."""
+        row = self._usable[design]
+        return bool(self._question.traffic and row.fmax_mhz and row.line_gbps is None)
 
     def _fewer_cores_suffice(self, design: AnyDesign) -> bool:
         """In any figure but a sum over the cores, more copies of a core could win only by luck."""
