@@ -62,7 +62,7 @@ def at_clock(row: Row, mhz: float | None) -> Row:
     for name in TIMED:
         if name != "fmax_mhz" and (value := row[name]) is not None:
             scaled = value / speed if FIELDS[name].scaling is Scaling.DELAY else value * speed
-            setattr(row, name, _rounded(scaled))
+            setattr(row, name, rounded(scaled))
     return row
 
 
@@ -81,7 +81,7 @@ def several_streams(rows: Iterable[Row]) -> str | None:
     )
 
 
-def _rounded(figure: float) -> float:
+def rounded(figure: float) -> float:
     """A core that has exactly a link's rate must not miss it by a rounding error."""
     return float(f"{figure:.12g}")
 

@@ -14,7 +14,7 @@ from ...design import AnyDesign, Design
 from ...measure.catalogue import flow_for
 from ...own_cores.stored import stored_designs
 from ...results.conditions import Condition
-from ...results.rates import TIMED
+from ...results.rates import TIMED, link_gbps, rounded
 from ...results.rows import Results
 from ...space import Space
 from ...space.axes import AXES, BUILD_AXES
@@ -132,7 +132,20 @@ class Question:
         designs = [d for d in designs if all(limit(d.point.all_axes) for limit in on_axes)]
         if not designs:
             raise ChoiceError(f"no design is left: {'; '.join(skipped) or '--where excludes all'}")
+        if self.traffic and self.clock_mhz:
+            self._require_wide_enough(designs, self.traffic, self.clock_mhz)
         return designs
+
+    def _require_wide_enough(self, designs: list[AnyDesign], traffic: Traffic, mhz: float) -> None:
+        """No tool need run to know that no input port can carry the line rate."""
+        widest = max((design.variant for design in designs), key=lambda v: v.beat_bytes)
+        most = rounded(link_gbps(traffic.bus_limit(widest), mhz))
+        for limit in self.limits:
+            if limit.field == LINE_RATE and not limit.may_hold(0, most):
+                raise ChoiceError(
+                    f"no design reaches {limit.text}: at {mhz:g} MHz, {8 * widest.beat_bytes} bits"
+                    f" carry at most {most:.4g} Gb/s of these frames; raise --clock or --width"
+                )
 
     def _sized_for(self, traffic: Traffic, cores: list[AnyDesign]) -> Iterator[AnyDesign]:
         """The cores that take the frames, with the least buffers that are built for them all."""
