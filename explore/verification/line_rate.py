@@ -147,4 +147,5 @@ class Link:
 
 def _memory_bytes(variant: Variant) -> int:
     """The bytes of input that the design can hold back."""
-    return int(variant.held_bytes * variant.single_core.cores)
+    stored = variant.traits.stored_beats * variant.beat_bytes
+    return int(variant.held_bytes * variant.single_core.cores + stored)
