@@ -65,7 +65,7 @@ class Forecaster:
     """For one reading of the database, whose routed cores correct the clocks of the survey."""
 
     def __init__(
-        self, results: Results, message_bytes: int | None, traffic: Traffic = ETHERNET
+        self, results: Results, message_bytes: int | None, traffic: Traffic | None = None
     ) -> None:
         self._results, self._message_bytes, self._traffic = results, message_bytes, traffic
         singles = (point for point in results.measured.values() if point.variant == point.core)
@@ -132,10 +132,10 @@ class Forecaster:
         return row
 
     def _add_rates(self, row: Row, counts: dict[str, Any]) -> None:
-        traffic, variant = self._traffic, Variant.parse(row.variant)
-        if traffic.suits(variant) and not line_rate_on(counts, traffic):
-            counts = counts | {"line_rates": [_best_case(counts, traffic, variant)]}
-        add_rates(row, counts, self._message_bytes, traffic)
+        if (traffic := self._traffic) and not line_rate_on(counts, traffic):
+            best_case = _best_case(counts, traffic, Variant.parse(row.variant))
+            counts = counts | {"line_rates": [best_case]}
+        add_rates(row, counts, self._message_bytes, traffic or ETHERNET)
 
     def _correction(self, row: Row, sample: Sample) -> tuple[float, float] | None:
         """How the clocks of routed cores that do the same work compare with the survey's."""

@@ -16,7 +16,7 @@ from ...results.conditions import Condition
 from ...results.estimates.bounds import Bounds, Margins, bounds_of
 from ...results.rates import at_clock
 from ...results.rows import Results
-from ...traffic import ETHERNET, Traffic
+from ...traffic import Traffic
 from .forecast import Forecaster
 from .miss import missed, nearest_miss
 from .question import Goal, Question
@@ -96,7 +96,7 @@ class Standings:
     ) -> None:
         self._question, self._goal, self._limits = question, question.goal, question.limits
         self._results, self._points = results, points
-        self._forecaster = Forecaster(results, question.message_bytes, question.traffic or ETHERNET)
+        self._forecaster = Forecaster(results, question.message_bytes, question.traffic)
         rows = {design: results.row_or_blank(point) for design, point in points.items()}
         self._failed = [points[design] for design, row in rows.items() if row.status == "failed"]
         self._usable = {

@@ -1,0 +1,44 @@
+"""The front end's sizes against a plain queueing model of its lanes."""
+
+import heapq
+from bisect import bisect_right
+from itertools import accumulate
+from random import Random
+
+import pytest
+
+from amaranth_src import ChoiceError, Variant
+
+
+def demands(lanes, turns):
+    """The longest wait for a lane, and the most words and messages that are held at once."""
+    arrivals = [0, *accumulate(turns)]
+    vacant = [0] * lanes
+    wait = words = messages = 0
+    for number, (arrival, count) in enumerate(zip(arrivals, turns, strict=False)):
+        start = max(arrival, heapq.heappop(vacant))
+        heapq.heappush(vacant, end := start + lanes * count)
+        wait, words = max(wait, start - arrival), max(words, end - arrival - count)
+        messages = max(messages, bisect_right(arrivals, end) - number)
+    return wait, words, messages
+
+
+@pytest.mark.parametrize("axes", [{}, {"depth": 4}, {"c": 1}, {"frame": 384}, {"frame": 9216}])
+def test_the_sizes_suffice_and_half_of_them_would_not(axes):
+    variant = Variant(arch="interleaved", **axes)
+    traits, lanes = variant.traits, variant.traits.lanes
+    short, long = (size // 8 + 1 + traits.final_turns for size in (60, variant.frame))
+    rounds = ([long] * (lanes - 1) + [short] * (long // short + 1)) * 5 * lanes
+    worst = demands(lanes, rounds + [long] + [short] * (2 * lanes * long // short))
+    assert 0.9 * (lanes - 1) * long < worst[0] <= (lanes - 1) * long
+    assert traits.buffer_bytes / 16 < worst[1] < traits.buffer_bytes / 8
+    assert traits.open_messages / 4 < worst[2] < traits.open_messages
+
+    random = Random(1)
+    bursts = ([random.choice((short, long))] * random.randint(1, 20) for _ in range(500))
+    assert demands(lanes, [turns for burst in bursts for turns in burst])[0] <= (lanes - 1) * long
+
+
+def test_a_frame_that_no_buffer_can_cover_is_refused():
+    with pytest.raises(ChoiceError, match="3072 here, not 9216"):
+        Variant(arch="interleaved", depth=4, frame=9216)
