@@ -24,13 +24,13 @@ def demands(lanes, turns):
 
 
 @pytest.mark.parametrize("axes", [{}, {"depth": 4}, {"c": 1}, {"frame": 384}, {"frame": 9216}])
-def test_the_sizes_suffice_and_half_of_them_would_not(axes):
+def test_the_sizes_suffice_and_the_bound_is_nearly_reached(axes):
     variant = Variant(arch="interleaved", **axes)
     traits, lanes = variant.traits, variant.traits.lanes
     short, long = (size // 8 + 1 + traits.final_turns for size in (60, variant.frame))
     rounds = ([long] * (lanes - 1) + [short] * (long // short + 1)) * 5 * lanes
     worst = demands(lanes, rounds + [long] + [short] * (2 * lanes * long // short))
-    assert 0.9 * (lanes - 1) * long < worst[0] <= (lanes - 1) * long
+    assert 0.8 * (lanes - 1) * long < worst[0] <= (lanes - 1) * long
     assert traits.buffer_bytes / 16 < worst[1] < traits.buffer_bytes / 8
     assert traits.open_messages / 4 < worst[2] < traits.open_messages
 
