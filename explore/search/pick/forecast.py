@@ -26,6 +26,7 @@ from ...results.rates import add_rates
 from ...results.rows import Results
 from ...space.axes import AXES, BUILD_AXES
 from ...traffic import ETHERNET, Traffic
+from .one_stream import dealt_area, dealt_counts
 
 SURVEY = Path(__file__).with_name("survey.json")
 #: The numbers that set how much work a core does, such as its rounds.
@@ -35,6 +36,8 @@ WORK_AXES = [name for name, axis in AXES.items() if axis.separates_fronts and ax
 SURVEYED = Margins(area=1, clock=1.05, cycles=1)
 #: For the same build with another interface, or after an edit to its generator.
 SIMILAR = Margins(area=1.8, clock=1.2, cycles=2)
+#: For one stream over several cores of a surveyed build.
+DEALT = Margins(area=1.25, clock=1.2, cycles=1.05)
 #: The clock's margin once a core of the same architecture is routed, or of any other.
 SAME_ARCHITECTURE, OTHER_ARCHITECTURE = 1.12, 1.4
 #: How far the clock may be from the survey's on another device, and the area in another family.
@@ -76,8 +79,8 @@ class Forecaster:
         """For a design whose `row` has no clock; `None` if nothing similar was surveyed."""
         core = row.axes["target"], row.axes["flow"], design.variant.single_core
         if core not in self._singles:
-            self._singles[core] = self._single_core(design.single_core.point)
-        if (single := self._singles[core]) is None or (cores := design.variant.cores) == 1:
+            self._singles[core] = self._single_core(design.single_core)
+        if (single := self._singles[core]) is None or (cores := design.variant.stream_count) == 1:
             return single
         factors: dict[Scaling | None, float] = {
             Scaling.SAME: 1,
@@ -96,7 +99,8 @@ class Forecaster:
         margins = Margins(area, single.margins.clock / SEVERAL_CORES, single.margins.cycles)
         return Forecast(replace(row, **figures), margins)
 
-    def _single_core(self, point: Point) -> Forecast | None:
+    def _single_core(self, design: Design) -> Forecast | None:
+        variant, point = design.variant, design.point
         row = replace(self._results.row_or_blank(point))
         if row.is_timed:
             return Forecast(row, Margins(1, 1))
@@ -106,10 +110,15 @@ class Forecaster:
         is_surveyed = is_same_core and sample.point.identity == point.identity
         stretch = _stretch(row, sample)
         area, clock, cycles = SURVEYED if is_same_core else (stretch * m for m in SIMILAR)
+        if variant.queues and not _differences(row, sample, [*WORK_AXES, *BUILD_AXES]):
+            area, clock, cycles = DEALT
         same_place = (DEVICES[point.target].family, point.flow) == _place(sample)
         row.fmax_mhz = sample.figures["fmax_mhz"]
         if not is_surveyed:
-            uncorrected = 1, clock * _distance(point, sample)
+            uncorrected = (
+                SEVERAL_CORES if variant.cores > 1 else 1,
+                clock * _distance(point, sample),
+            )
             correction, clock = self._correction(row, sample) or uncorrected
             row.fmax_mhz = correction * sample.figures["fmax_mhz"]
 
@@ -118,8 +127,11 @@ class Forecaster:
             area, cycles = Margins.of(row).area, 1
         elif not _differences(row, sample, BUILD_AXES):
             counts, area = sample.cycles, area * (1 if same_place else OTHER_FAMILY)
+            figures = sample.figures
+            if variant.queues:
+                counts, figures = dealt_counts(counts, variant), dealt_area(figures, variant)
             for name in (row.area_field, "ffs", *("brams", "dsps") * is_surveyed):
-                setattr(row, name, sample.figures.get(name))
+                setattr(row, name, figures.get(name))
         if counts:
             if self._message_bytes is not None and needs_simulation(counts, self._message_bytes):
                 cycles *= IRREGULAR_LENGTH

@@ -1,5 +1,6 @@
 """What the user asks for, and the designs that are allowed to answer."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ from ...traffic import Traffic
 #: Another seed moves a clock by about this much.
 SEED_NOISE = 0.03
 LINE_RATE = "line_gbps"
+#: For a faster link than this, one stream over several cores competes unasked.
+ONE_CORE_GBPS = 10
 
 
 class Goal(NamedTuple):
@@ -108,7 +111,11 @@ class Question:
         free = {name for name in BUILD_AXES if name not in space.values} - {"arch"}
         every_build.values = {name: list(AXES[name].values) for name in sorted(free)} | space.values
         every_build.open_axes = space.open_axes | free
+        if is_one_stream := space.values.get("streams") == ["one"]:
+            del every_build.values["streams"]  # an ordinary core has one stream too
         cores, skipped = every_build.designs()
+        if is_one_stream or ("streams" not in space.values and self._outruns_a_core()):
+            cores += self._behind_a_dispatcher(every_build)
         if not space.values.keys() & FEED_AXES:
             cores = [core for core in cores if not core.variant.length] or cores
 
@@ -126,26 +133,48 @@ class Question:
             for core in dict.fromkeys(cores)
             for count in counts
         ]
-        if self.traffic and "cores" not in self.space.values:
+        if is_one_stream or (self.traffic and "cores" not in self.space.values):
             designs = [design for design in designs if design.variant.stream_count == 1]
         on_axes = [limit for limit in self.limits if limit.field in AXES]
         designs = [d for d in designs if all(limit(d.point.all_axes) for limit in on_axes)]
         if not designs:
             raise ChoiceError(f"no design is left: {'; '.join(skipped) or '--where excludes all'}")
-        if self.traffic and self.clock_mhz:
-            self._require_wide_enough(designs, self.traffic, self.clock_mhz)
-        return designs
+        self._require_wide_enough(designs)
+        return [d for d in designs if not self._rates_above(self._port_gbps(d.variant))]
 
-    def _require_wide_enough(self, designs: list[AnyDesign], traffic: Traffic, mhz: float) -> None:
+    def _outruns_a_core(self) -> bool:
+        return bool(self._rates_above(min(ONE_CORE_GBPS, self._port_gbps(Variant()))))
+
+    def _behind_a_dispatcher(self, builds: Space) -> list[Design]:
+        """The builds with one stream. A line rate and a clock choose the least width for them."""
+        space = copy(builds)
+        space.values = {"width": list(AXES["width"].values), "streams": ["one"]} | builds.values
+        designs = space.designs()[0]
+        if not (designs and self.clock_mhz and self._rates_above(0)):
+            return designs
+        variants = sorted((design.variant for design in designs), key=lambda v: v.width)
+        enough = (v for v in variants if not self._rates_above(self._port_gbps(v)))
+        width = next(enough, variants[-1]).width
+        return [design for design in designs if design.variant.width == width]
+
+    def _port_gbps(self, variant: Variant) -> float:
+        """The fastest link that the input port can carry at the user's clock."""
+        if not (self.traffic and self.clock_mhz):
+            return math.inf
+        return rounded(link_gbps(self.traffic.bus_limit(variant), self.clock_mhz))
+
+    def _rates_above(self, gbps: float) -> list[Condition]:
+        return [x for x in self.limits if x.field == LINE_RATE and not x.may_hold(0, gbps)]
+
+    def _require_wide_enough(self, designs: list[AnyDesign]) -> None:
         """No tool need run to know that no input port can carry the line rate."""
         widest = max((design.variant for design in designs), key=lambda v: v.beat_bytes)
-        most = rounded(link_gbps(traffic.bus_limit(widest), mhz))
-        for limit in self.limits:
-            if limit.field == LINE_RATE and not limit.may_hold(0, most):
-                raise ChoiceError(
-                    f"no design reaches {limit.text}: at {mhz:g} MHz, {8 * widest.beat_bytes} bits"
-                    f" carry at most {most:.4g} Gb/s of these frames; raise --clock or --width"
-                )
+        if missed := self._rates_above(most := self._port_gbps(widest)):
+            raise ChoiceError(
+                f"no design reaches {missed[0].text}: at {self.clock_mhz:g} MHz,"
+                f" {8 * widest.beat_bytes} bits carry at most {most:.4g} Gb/s of these frames;"
+                " raise --clock or --width"
+            )
 
     def _sized_for(self, traffic: Traffic, cores: list[AnyDesign]) -> Iterator[AnyDesign]:
         """The cores that take the frames, with the least buffers that are built for them all."""
