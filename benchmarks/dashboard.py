@@ -16,7 +16,7 @@ REPEATS = 3
 WIDE = {"c": "all", "d": "all", "width": "all", "adder": "all", "cores": "all"}
 #: Every option of SipHash-2-4, so that thousands of rows compete on one front.
 DEEP = dict.fromkeys(("arch", "width", "cores", "final", "depth", "adder", "padding"), "all")
-DEEP |= {"keying": "all", "bus": "all", "d": "4,5"}
+DEEP |= {"keying": "all", "bus": "axi,bare", "d": "4,5"}
 CASES = {
     "many fronts, --route auto": (WIDE, False),
     "many fronts, all routed": (WIDE, True),

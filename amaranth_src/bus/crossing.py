@@ -71,7 +71,7 @@ class Crossing(wiring.Component):
         # The register keeps glitches from the asynchronous set, which catches any short reset.
         bus_reset = Signal(name="to_core_reset", reset_less=True)
         m.d[BUS_DOMAIN] += bus_reset.eq(ResetSignal(BUS_DOMAIN))
-        stretched = Signal()
+        stretched = Signal(name="to_bus_stretched")
         m.submodules.to_bus_stretch = cdc.AsyncFFSynchronizer(bus_reset, stretched, stages=4)
         m.submodules.clearing_sync = cdc.FFSynchronizer(stretched, self._clearing)
         m.submodules.waking_sync = cdc.FFSynchronizer(

@@ -92,7 +92,9 @@ def prove(runner, name, *, search_cycles=0):
     variant = Variant.parse(name)
     store, probes = IN_RAM if variant.traits.key_in_ram else IN_REGISTERS
     probes = {f"core0.{wire}": ours for wire, ours in (PROBES | probes).items()}
-    connections = ", ".join(f".\\{wire} ({ours})" for wire, ours in probes.items())
+    # A processor's feed makes writes wait. The proof lets it do so at any time at all.
+    free = {"core0.registers.hold": "pins[48]"} if variant.feed == "registers" else {}
+    connections = ", ".join(f".\\{wire} ({ours})" for wire, ours in (probes | free).items())
     text = COPY % {"store": store, "probes": connections, "claim_only": bool(search_cycles)}
     method = f"-seq {search_cycles}" if search_cycles else "-tempinduct -maxsteps 8"
     return yosys(
@@ -108,6 +110,7 @@ def prove(runner, name, *, search_cycles=0):
         "proc",
         "flatten -noscopeinfo",
         *(f"expose top/w:{wire}" for wire in probes),
+        *(f"expose -input top/w:{wire}" for wire in free),
         "read_verilog -sv proof.v",
         "hierarchy -check -top proof",
         "proc",
@@ -117,7 +120,15 @@ def prove(runner, name, *, search_cycles=0):
     ).log
 
 
-@pytest.mark.parametrize("name", ["siphash-1-1-serial", "halfsiphash-1-1-serial", "aes128"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "siphash-1-1-serial",
+        "halfsiphash-1-1-serial",
+        "halfsiphash-1-1-iterative-registers",
+        "aes128",
+    ],
+)
 def test_a_key_depends_on_no_write_from_before_the_previous_commit(runner, name):
     assert "Induction step proven: SUCCESS!" in prove(runner, name)
 

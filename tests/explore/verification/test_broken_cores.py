@@ -7,6 +7,7 @@ from amaranth_src.bus import readouts
 from amaranth_src.bus.ingress import Ingress
 from amaranth_src.bus.key_ram import KeyRam
 from amaranth_src.bus.key_register import KeyRegister
+from amaranth_src.bus.message_feed import MessageFeed
 from amaranth_src.bus.registers import Registers
 from amaranth_src.core import Core
 from amaranth_src.parts import adder
@@ -199,3 +200,20 @@ def test_a_wrong_carry_cell_is_caught(monkeypatch, runner, family, edit):
 def test_a_leak_of_another_core_is_caught(monkeypatch, runner, name, edit, symptom):
     break_line(monkeypatch, *edit)
     assert symptom in verify(Variant.parse(name), "verilator", runner)["failure"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "symptom"),
+    [
+        (("_keep_latest_digest", "(ended == 1) & ", ""), "wrong digest"),
+        (("_keep_latest_digest", "Mux(self.done,", "Mux(1,"), "register 0x18"),
+        (("_queue", "queue.full | ", ""), "in: more writes than the queue holds"),
+        (("_queue", "at_key & ~queue.empty", "0"), "in: keys that change"),
+        (("elaborate", "self.stopped | ", ""), "register 0x20"),
+    ],
+    ids=["a stale digest", "an ungated digest", "an overflow", "a key overtakes", "no key"],
+)
+def test_a_fault_of_the_processor_feed_is_caught(monkeypatch, runner, edit, symptom):
+    break_line(monkeypatch, MessageFeed, *edit)
+    variant = Variant.parse("halfsiphash-1-8-iterative-depth2-registers")
+    assert symptom in verify(variant, "amaranth", runner)["failure"]
