@@ -52,6 +52,7 @@ FEED_HELP = (
 )
 FEEDS = ("packets", "lanes", "fixed", "variable", "registers")
 TAG_MODES = ("append", "check")
+BAD_FRAME_FATES = ("drop", "mark")
 TAG_HELP = "Give digests, or pass frames on: with a tag appended, or with theirs checked"
 CORES_HELP = "Cores, each with its own stream unless --streams is one"
 STREAMS_HELP = "A stream for each core, or one that is dealt out to them all"
@@ -83,7 +84,7 @@ COMMON_AXES = (
     Axis("bus", "Registers on AXI4-Lite, none, or on Wishbone", ("axi", "bare", "wishbone")),
     Axis("clocks", "One clock, or a second for the bus", (1, 2), "clocks{}"),
     Axis("tag", TAG_HELP, ("none", *TAG_MODES), "tag{}", separates_fronts=True),
-    Axis("bad", "What --tag check does with a frame whose tag is wrong", ("drop", "mark"), "{}bad"),
+    Axis("bad", "What --tag check does with a frame whose tag is wrong", BAD_FRAME_FATES, "{}bad"),
 )
 #: The axes that every algorithm has, since they wrap any engine.
 BUS_AXES = ("bus", "clocks")
@@ -118,6 +119,13 @@ CONFLICTS: tuple[tuple[tuple[str, Choice], tuple[str, Choice], str], ...] = (
     (("bus", "bare"), ("clocks", 2), "the second clock is the bus's"),
     *((choice, ("tag", mode), why) for choice, why in _WITHOUT_TAGS.items() for mode in TAG_MODES),
     (("bus", "bare"), ("tag", "check"), "only registers tell whether a key has been loaded"),
+    *(
+        (("tag", "append"), ("bad", fate), "only --tag check finds wrong tags")
+        for fate in BAD_FRAME_FATES
+    ),
 )
 #: A choice, and the value that it gives an earlier axis that was left out.
-IMPLIED: dict[tuple[str, Choice], tuple[str, Choice]] = {_BY_PROCESSOR: ("width", 32)}
+IMPLIED: dict[tuple[str, Choice], tuple[str, Choice]] = {
+    _BY_PROCESSOR: ("width", 32),
+    **{("bad", fate): ("tag", "check") for fate in BAD_FRAME_FATES},
+}

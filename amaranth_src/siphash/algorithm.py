@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from ..algorithm import Traits, VariantLike
-from ..axes import TAG_MODES, WIDE_WIDTHS, Choice, stream_count
+from ..axes import BAD_FRAME_FATES, TAG_MODES, WIDE_WIDTHS, Choice, stream_count
 from ..tags.sizes import frame_buffer_beats, frame_lengths
 from .axes import ARCHITECTURES, FRAME_BYTES, ROUNDS
 from .buffers import Buffers, buffers_for
@@ -45,7 +45,7 @@ class SipHashAlgorithm:
             case "tag":
                 return "none", *TAG_MODES
             case "bad" if earlier["tag"] == "check":
-                return "drop", "mark"
+                return BAD_FRAME_FATES
             case "frame" if _has_front_end(earlier) or earlier["tag"] in TAG_MODES:
                 usual, *others = FRAME_BYTES
                 return usual, *(size for size in others if self._buffers_fit(earlier, size))

@@ -156,12 +156,16 @@ def test_hash_gives_the_tag_and_checks_it(explore, tmp_path):
         ("siphash-2-4-interleaved-lanes-tagcheck", "whole frames"),
         ("siphash-2-4-iterative-host-tagappend", "padding would stay"),
         ("siphash-2-4-iterative-bare-tagcheck", "whether a key has been loaded"),
-        ("siphash-2-4-iterative-tagappend-markbad", "--bad does not apply"),
+        ("siphash-2-4-iterative-tagappend-markbad", "only --tag check finds"),
     ],
 )
 def test_a_combination_that_makes_no_sense_is_refused(name, reason):
     with pytest.raises(ChoiceError, match=reason):
         Variant.parse(name)
+
+
+def test_marking_bad_frames_implies_checking_tags():
+    assert Variant(bad="mark") == Variant.parse("siphash-tagcheck-markbad")
 
 
 def test_no_board_serves_a_core_that_gives_frames():
