@@ -10,7 +10,9 @@ from amaranth_src.tags.splitter import Splitter
 from amaranth_src.tags.tagger import Tagger
 from boards.protocol import check_served
 from explore.measure.cycles import cost_at
+from explore.traffic import ETHERNET
 from explore.verification.bench import Mismatch
+from explore.verification.line_rate import line_rate
 from explore.verification.simulate import on_bench, verify
 from explore.verification.tag_checks import TagChecks
 from tests.support import break_line, openssl_mac
@@ -36,6 +38,13 @@ def test_a_core_is_right_and_has_no_rate_for_a_frame_that_it_drops(runner, name,
     assert cost_at(report["cycles"], 64).cycles == cycles
     lengths = variant.traits.lengths
     assert not any(cost_at(report["cycles"], n) for n in (lengths[0] - 1, lengths[-1] + 1))
+
+
+@pytest.mark.needs("verilator")
+def test_a_checker_holds_ten_gigabits_at_156_megahertz_on_every_mix(runner):
+    variant = Variant.parse("siphash-2-4-interleaved-tagcheck")
+    with on_bench(variant, "verilator", runner, brief=True) as bench:
+        assert line_rate(bench, ETHERNET)["pace"] * 8 * 156.25e6 == 10e9
 
 
 # An edit of one line, the words that pick the check which must catch it, and the symptom.
