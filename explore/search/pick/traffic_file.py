@@ -2,6 +2,7 @@
 
 import heapq
 import io
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -21,6 +22,10 @@ WINDOWS = 24
 #: A host that offloads segmentation captures frames of up to 64 KiB and their headers.
 MAX_FRAME_BYTES = 2**17
 MAX_LINE_CHARACTERS = 1000
+#: A spreadsheet's error, such as `#N/A`, must not pass for a comment.
+COMMENT = re.compile(r"#(?![A-Z]).*")
+#: A size as people, pandas and NumPy write it. `1.000` could be a thousand, and is refused.
+SIZE = re.compile(r"[0-9]+(\.00?)?|[0-9](\.[0-9]+)?[eE]\+0[0-9]")
 LIST_FORMAT = "give a pcap or pcapng file, or UTF-8 text with one frame size on each line"
 
 
@@ -50,15 +55,15 @@ def read_traffic(path: Path, framing: Traffic) -> Traffic:
 
 
 def _listed_sizes(text: TextIO) -> Iterator[int]:
-    """`#` begins a comment. One heading may come first, and a spreadsheet may add empty cells."""
+    """`# ` begins a comment. One heading may come first, and a spreadsheet may add empty cells."""
     may_be_heading = True
     for number, line in enumerate(iter(partial(text.readline, MAX_LINE_CHARACTERS), ""), start=1):
         if len(line) == MAX_LINE_CHARACTERS:
             raise ChoiceError(f"line {number} is too long; {LIST_FORMAT}")
-        if not (cell := line.partition("#")[0].strip().strip(',;\t" ')):
+        if not (cell := COMMENT.sub("", line).strip().strip(',;\t" ')):
             continue
-        if cell.isascii() and cell.isdigit():
-            yield int(cell)
+        if SIZE.fullmatch(cell) and float(cell).is_integer():
+            yield int(float(cell))
         elif not (may_be_heading and cell[0].isalpha()):
             raise ChoiceError(f"line {number} has {cell[:40]!r}; {LIST_FORMAT}")
         may_be_heading = False

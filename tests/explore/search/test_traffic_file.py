@@ -74,6 +74,7 @@ def test_a_big_endian_pcapng_with_an_fcs_and_a_simple_packet(tmp_path):
         b"64\n1518\n70",
         b'\xef\xbb\xbfLength,\r\n"64",\r\n\r\n 1518 # full\r\n70\r\n',
         b"64\r1518\r70\r",
+        b"64.0\n1.518000e+03\n70\n",
     ],
 )
 def test_a_list_of_lengths(tmp_path, content):
@@ -87,6 +88,7 @@ def test_a_list_of_lengths(tmp_path, content):
         (b"", "has no frame"),
         (b"64\n1,518\n", "line 2 has '1,518'"),
         (b"64\nmore\n", "line 2 has 'more'"),
+        (b"64\n#N/A\n", "line 2 has '#N/A'"),
         (b"64\n0\n", "frame 2 has 0 bytes"),
         (b"1" * 5000, "line 1 is too long"),
         (b"\x1f\x8b\x08", "not compressed"),
