@@ -7,12 +7,14 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..algorithm import Traits
+from ..parts.comparison import differed
 from ..parts.digest_queue import DigestQueue
 from ..parts.ram import BlockRam
 from ..parts.registers import delayed, delayed_fields
 from ..streams import word_layout
 from .buffers import SPARE_MESSAGES, spare_words
 from .ring import lane_signature
+from .waiting_keys import WaitingKeys
 
 
 class FrontEnd(wiring.Component):
@@ -22,6 +24,10 @@ class FrontEnd(wiring.Component):
     than the buffer streams through it. It takes and gives a word in every cycle, and leaves no lane
     vacant while a message waits, which the sizes in `buffers` rely on.
 
+    Parameters
+    ----------
+    shares_keys : Whether the key seldom changes. The input then stops while eight keys wait.
+
     Members
     -------
     oldest : In. The number of the oldest message that still has its place in the reorder buffer.
@@ -30,7 +36,7 @@ class FrontEnd(wiring.Component):
     lane : Out(lane_signature). The high bits of its word's id are the message's number.
     """
 
-    def __init__(self, traits: Traits) -> None:
+    def __init__(self, traits: Traits, *, shares_keys: bool = True) -> None:
         words = traits.buffer_bytes // traits.word_bytes
         for name, size, spare in (
             ("words", words, spare_words(traits.lanes)),
@@ -40,7 +46,7 @@ class FrontEnd(wiring.Component):
                 raise ValueError(
                     f"the buffer's {name} must be a power of two from {2 * spare}, not {size}"
                 )
-        self._traits = traits
+        self._traits, self._shares_keys = traits, shares_keys
         self._address_bits = words.bit_length() - 1
         number_bits = traits.open_messages.bit_length()
         super().__init__(
@@ -67,80 +73,94 @@ class FrontEnd(wiring.Component):
         m.d.sync += first.eq(self.words.valid & self.words.ready & ~within)
 
         m.submodules.buffer = buffer = BlockRam(len(_buffered(word)), self._address_bits)
-        m.submodules.keys = keys = BlockRam(traits.key_bits + traits.id_bits, len(arrived) - 1)
+        m.submodules.keys = keys = WaitingKeys(traits, shared=self._shares_keys)
         buffer.write_if(m, writing, head, _buffered(word))
-        keys.write_if(m, first, arrived, Cat(word.key, word.id))
         with m.If(writing):
             m.d.sync += head.eq(head + 1)
-        with m.If(first):
+        start = {"position": len(head), "id": traits.id_bits, "key_slot": len(keys.slot)}
+        arrival = Signal(data.StructLayout(start))
+        m.d.comb += [
+            keys.key.eq(self.words.payload.key),
+            keys.first.eq(first),
+            arrival.position.eq(delayed(m, head, name="first_position")),
+            arrival.id.eq(delayed(m, word.id, name="first_id")),
+            arrival.key_slot.eq(keys.slot),
+        ]
+        arriving = delayed(m, first, name="arriving", reset=True)
+        with m.If(arriving):
             m.d.sync += arrived.eq(arrived + 1)
-        waiting = self._queue_starts(m, first, arrived, head)
+        waiting = self._queue_starts(m, arriving, arrived, arrival)
 
         # Each lane has a cursor, which goes round beside the ring and reads its next word ahead.
-        after = Signal(data.StructLayout({"active": 1, "new": 1, "position": len(head)}))
+        # `cursors[n]` is that of the lane whose turn was n cycles ago.
+        cursors = [after := Signal(data.StructLayout({"active": 1, "new": 1} | start))]
+        for age in range(traits.lanes):
+            name = f"cursor{age + 1}"
+            cursors.append(delayed_fields(m, cursors[-1], 1, name=name, reset=("active", "new")))
         # The buffer's blocks lie far apart, so its output gets a register if the ring has the time.
-        lead, control = min(BlockRam.LATENCY + 1, traits.lanes - 1), ("active", "new")
-        extra = lead - BlockRam.LATENCY
-        moved = delayed_fields(m, after, 1, name="moved", reset=control)
-        reading = delayed_fields(m, moved, traits.lanes - lead - 1, name="reading", reset=control)
-        cursor = delayed_fields(m, reading, lead, name="cursor", reset=control)
-        read_position = delayed(m, reading.position, lead - 1, name="read_position")
-        following = delayed(m, (read_position + 1)[:-1], name="following")
-        is_active = delayed(m, reading.active, name="is_active", reset=True)
-        written = is_active & _differs(m, reading.position, head)
-        offered = delayed(m, written, lead - 1, name="offered", reset=True)
+        lead = min(BlockRam.LATENCY + 1, traits.lanes - 1)
+        cursor, reading, keying = cursors[-1], cursors[-1 - lead], cursors[-1 - keys.latency]
+        following = delayed(m, (cursors[-2].position + 1)[:-1], name="following")
+        is_written = differed(m, reading.position, head, group_bits=2, name="before_head")
+        offered = delayed(
+            m, cursors[-lead].active & is_written, lead - 1, name="offered", reset=True
+        )
         m.d.comb += [
             waiting.ready.eq(~cursor.active & self.lane.vacant),
             after.new.eq(waiting.valid & waiting.ready),
+            after.active.eq(after.new),
+            Cat(after[name] for name in start).eq(waiting.payload.data),
         ]
         with m.If(cursor.active):
             m.d.comb += [
                 after.active.eq(~(self.lane.take & self.lane.word.last)),
                 after.position.eq(Mux(self.lane.take, following, cursor.position)),
             ]
-        with m.Else():
-            m.d.comb += [after.active.eq(after.new), after.position.eq(waiting.payload.data)]
 
-        # A vacant lane takes its first word in its very next turn, so messages start in order.
+        # A vacant lane takes its first word in its very next turn, so messages start in order. Only
+        # that word needs its id and its key.
         started = Signal.like(arrived)
-        with m.If(delayed(m, reading.new, extra, name="starting", reset=True)):
+        with m.If(cursor.new):
             m.d.sync += started.eq(started + 1)
-        number = delayed(m, started, BlockRam.LATENCY, name="number")
+        buffered = delayed(m, buffer.read.data, lead - BlockRam.LATENCY, name="buffered")
         m.d.comb += [
             buffer.read.addr.eq(reading.position),
-            keys.read.addr.eq(started),
+            keys.read_slot.eq(keying.key_slot),
+            keys.reading.eq(keying.new),
             self.lane.take.eq(offered & self.lane.ready),
-            _buffered(self.lane.word).eq(delayed(m, buffer.read.data, extra, name="buffered")),
-            Cat(self.lane.word.key, self.lane.word.id).eq(Cat(keys.read.data, number)),
+            _buffered(self.lane.word).eq(buffered),
+            self.lane.word.key.eq(keys.read_key),
+            self.lane.word.id.eq(Cat(cursor.id, started)),
         ]
 
         # An idle cursor points at the message that waits next. So in each round of the lanes, one
         # of them shows the oldest word that is still needed.
         needed = delayed(m, cursor.active | waiting.valid, 2, name="needed", reset=True)
-        behind = delayed(m, (head - moved.position)[: len(head)], name="behind")
+        behind = delayed(m, (head - cursors[1].position)[: len(head)], name="behind")
         far_behind = Signal(traits.lanes)
         is_far = needed & _nearly_full(behind, spare_words(traits.lanes))
         m.d.sync += far_behind.eq(Cat(is_far, far_behind))
 
         unfinished = delayed(m, (arrived - self.oldest)[: len(arrived)], name="unfinished")
-        nearly_full = Signal(2, init=0b11)
+        no_place = _nearly_full(unfinished, SPARE_MESSAGES)
+        nearly_full = Signal(3, init=0b111)
         m.d.sync += [
-            nearly_full.eq(Cat(far_behind.any(), _nearly_full(unfinished, SPARE_MESSAGES))),
+            nearly_full.eq(Cat(far_behind.any(), no_place, keys.nearly_full)),
             self.words.ready.eq(~nearly_full.any()),
         ]
         return m
 
-    def _queue_starts(self, m: Module, first: Value, arrived: Signal, head: Signal) -> Any:
-        """A stream of the positions at which the waiting messages start.
+    def _queue_starts(self, m: Module, arriving: Value, arrived: Signal, arrival: data.View) -> Any:
+        """A stream of what a lane needs to start each of the waiting messages.
 
         Block RAM holds them all. Every lane may fall vacant in the same round, so a start for each
         is fetched ahead into a queue that can give one in every cycle.
         """
-        m.submodules.starts = starts = BlockRam(len(head), len(arrived) - 1)
+        m.submodules.starts = starts = BlockRam(arrival.shape().size, len(arrived) - 1)
         m.submodules.next_starts = queue = DigestQueue(
-            data.StructLayout({"data": len(head)}), in_flight=self._traits.lanes + 4
+            data.StructLayout({"data": arrival.shape().size}), in_flight=self._traits.lanes + 4
         )
-        starts.write_if(m, first, arrived, head)
+        starts.write_if(m, arriving, arrived, arrival)
         fetched = Signal.like(arrived)
         stored = Signal()
         fetch = stored & queue.room
@@ -159,12 +179,6 @@ class FrontEnd(wiring.Component):
 def _buffered(word: Any) -> Any:
     """The fields of a word that go through the buffer."""
     return Cat(word[name] for name in ("data", "size", "last") if name in word.shape().members)
-
-
-def _differs(m: Module, first: Value, second: Value) -> Value:
-    """`first != second`, a cycle later. Each operand passes only one LUT before a register."""
-    pairs = (first[low:][:2] != second[low:][:2] for low in range(0, len(first), 2))
-    return delayed(m, Cat(pairs), name="pair_differs").any()
 
 
 def _nearly_full(used: Signal, spare: int) -> Any:

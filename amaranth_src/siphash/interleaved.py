@@ -70,7 +70,8 @@ class Interleaved(Engine):
         return queue
 
     def _feed_packets(self, m: Module, ring: Ring) -> ReorderBuffer:
-        m.submodules.front_end = front_end = FrontEnd(self.traits)
+        shares_keys = self._variant.keying == "register"
+        m.submodules.front_end = front_end = FrontEnd(self.traits, shares_keys=shares_keys)
         number_bits = len(front_end.oldest)
         reorder = ReorderBuffer(
             self.digests.payload.shape(), address_bits=number_bits - 1, parts=len(ring.write)

@@ -1,8 +1,10 @@
 """The cycles that a core sustains: against message length, and on mixed packet sizes."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, cycle, islice, pairwise
+from operator import attrgetter
 from random import Random
 from statistics import linear_regression
 from typing import Any
@@ -131,7 +133,7 @@ def sustained_cycles(results: Sequence[Result], least: int) -> float | None:
     The last gaps must repeat a pattern at least twice, over `least` messages or more, and over
     the last message's whole stay in the core.
     """
-    in_flight = sum(result.finished > results[-1].started for result in results)
+    in_flight = len(results) - bisect(results, results[-1].started, key=attrgetter("finished"))
     least = max(least, in_flight, 2)
     if len(results) <= least:
         return None

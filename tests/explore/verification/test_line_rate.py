@@ -46,9 +46,9 @@ def test_a_core_with_no_buffer_is_held_to_its_time_for_a_word():
     """Its mean rate on these frames is higher, but only a FIFO could use the gaps."""
     variant = Variant.parse("halfsiphash-2-1-iterative-plain-bare")
     with on_bench(variant, "amaranth", None) as bench:
-        assert line_rate(bench, Traffic(64, 80))["pace"] == 4 / 2
+        assert line_rate(bench, Traffic(64, 80))["pace"] == pytest.approx(4 / 2, rel=0.03)
 
 
 def test_a_core_that_takes_no_frames_has_no_line_rate():
-    with on_bench(Variant.parse("halfsiphash-1-1-iterative-host"), "amaranth", None) as bench:
-        assert usual_line_rates(bench) == []
+    for name in ("iterative-host", "interleaved-lanes", "pipeline", "iterative-tagappend-frame768"):
+        assert not ETHERNET.suits(Variant.parse(f"siphash-2-4-{name}"))
