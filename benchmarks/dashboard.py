@@ -13,9 +13,10 @@ from explore import Space, Workspace
 
 ROWS = 10_000
 REPEATS = 3
-WIDE = {"c": "all", "d": "all", "width": "all", "adder": "all", "cores": "all"}
+WIDE = {"c": "all", "d": "all", "width": "64,32", "adder": "all", "cores": "all"}
 #: Every option of SipHash-2-4, so that thousands of rows compete on one front.
-DEEP = dict.fromkeys(("arch", "width", "cores", "final", "depth", "adder", "padding"), "all")
+DEEP = dict.fromkeys(("arch", "cores", "final", "depth", "adder", "padding"), "all")
+DEEP["width"] = "64,32"
 DEEP |= {"keying": "all", "bus": "axi,bare", "d": "4,5"}
 CASES = {
     "many fronts, --route auto": (WIDE, False),

@@ -115,7 +115,7 @@ def count_at_length(bench: Bench, length: int) -> Point:
     stream = checked_results(bench, cycle(schedule(variant, messages)))
     if count := _messages_to_even_out(variant, length):
         results = list(islice(stream, count))
-        cycles: float | None = _settled_gap(results)
+        cycles: float | None = _in_whole_cycles(_settled_gap(results), variant.cores)
     else:
         results = [next(stream)]
         while not (cycles := sustained_cycles(results, _messages_to_fill(traits, length))):
@@ -152,6 +152,12 @@ def sustained_cycles(results: Sequence[Result], least: int) -> float | None:
 def _settled_gap(results: Sequence[Result]) -> float:
     settled = [result.finished for result in results[len(results) // 4 :]]
     return linear_regression(range(len(settled)), settled).slope
+
+
+def _in_whole_cycles(gap: float, cores: int) -> float:
+    """A mean gap without its noise, if that is all that keeps each core from whole cycles."""
+    whole = round(gap * cores) / cores
+    return whole if abs(gap - whole) <= SAME_GAP * whole else gap
 
 
 def _messages_to_even_out(variant: Variant, length: int) -> int:

@@ -5,7 +5,9 @@ import pytest
 from amaranth_src import ChoiceError, Variant
 from amaranth_src.ports import prefixes
 from boards.protocol import check_served
-from explore.verification.simulate import verify
+from explore.traffic import Traffic
+from explore.verification.line_rate import Link, line_rate
+from explore.verification.simulate import on_bench, verify
 
 
 def test_a_wide_input_implies_one_stream():
@@ -51,3 +53,15 @@ def test_three_small_cores_pass_verification_at_three_times_the_rate(runner):
     assert report["failure"] is None
     assert "more messages than the queues hold" in report["checks"]
     assert report["cycles"]["cycles_per_byte"] == pytest.approx(2 / 4 / 3, rel=0.03)
+
+
+@pytest.mark.needs("verilator")
+def test_two_rings_hold_two_words_a_cycle_on_every_mix(runner):
+    variant = Variant.parse("siphash-2-4-interleaved-w256-x2-plain-frame384-bare")
+    traffic = Traffic(longest=384)
+    with on_bench(variant, "verilator", runner, brief=True) as bench:
+        assert line_rate(bench, traffic)["pace"] == 16
+        link = Link(bench, traffic)
+        # These sizes leave no turn to spare, and dealing by message would overload one core.
+        assert link.keeps_up([380, 68] * 1500, 16)
+        assert not link.keeps_up([380, 68] * 1500, 18)
