@@ -1,6 +1,7 @@
 """A user's design as it is kept: source files, file lists and FuseSoC cores."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Self
@@ -8,6 +9,7 @@ from typing import Self
 from amaranth_src import ChoiceError
 from flows.own_rtl import listed
 from flows.own_rtl.sources import Sources
+from flows.own_rtl.syntax import VERILOG
 
 from ..paths import expand_home
 from . import file_lists
@@ -16,6 +18,8 @@ from .manifest import Manifest
 from .values import Value
 
 AnyPath = str | os.PathLike[str]
+#: A module's name, before its parameters or the name of its instance.
+INSTANCE = re.compile(r"\b(\w+)(?=\s*#|\s+\w+\s*\()")
 
 
 class Project:
@@ -69,23 +73,23 @@ class Project:
         return self._manifest.top or units[0]
 
     def is_vhdl(self, top: str) -> bool:
-        return self.sources.has_entity(top) or not self.sources.verilog
+        sources = self.sources
+        return not sources.verilog or (sources.has_entity(top) and top not in sources.modules)
 
     def presets_of(self, top: str) -> Mapping[str, Value]:
         """A core file's parameters are those of its own top module, and not of one inside it."""
         return self._manifest.presets if top == self._manifest.top else {}
 
     def refuse_vhdl_under_verilog(self, top: str) -> None:
-        if self.sources.has_entity(top) and top not in self.sources.modules:
-            raise ChoiceError(f"{top} is a VHDL entity; use OwnCore.from_vhdl")
-        undefined = self.sources.undefined_words
-        if entities := sorted(
-            set(map(str.lower, undefined)) & set(map(str.lower, self.sources.entities))
-        ):
-            raise ChoiceError(
-                f"the Verilog uses the VHDL entity {entities[0]}, and VHDL is read only under a"
-                " VHDL top; give the entity as --top, or leave its file out if it is not needed"
-            )
+        if self.is_vhdl(top):
+            raise ChoiceError(f"{top} is in VHDL; use OwnCore.from_vhdl")
+        entities = set(map(str.lower, self.sources.entities))
+        for module in INSTANCE.findall(self.sources.code(VERILOG)) if entities else ():
+            if module.lower() in entities and module not in self.sources.modules:
+                raise ChoiceError(
+                    f"the Verilog has an instance of {module}, and VHDL is read only under a VHDL"
+                    " top; measure that entity, or wrap the design in one"
+                )
 
 
 def _require_file(path: Path) -> None:

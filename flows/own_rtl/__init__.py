@@ -8,6 +8,8 @@ from collections.abc import Iterable
 
 from ..plan import FlowError
 
+LATCH = "a latch cannot be timed; assign it in every branch"
+
 
 class Misnamed(FlowError):
     """An option does not match the module: the mistake is in the command, not the RTL."""
@@ -19,3 +21,7 @@ class Unreadable(FlowError):
 
 def listed(names: Iterable[str]) -> str:
     return ", ".join(names) or "none"
+
+
+def missing_module(name: str) -> str:
+    return f"the module {name} is in none of the files, nor a cell of the target"

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..plan import FlowError
+from . import LATCH
 from .buffers import BUFFERS
 from .ghdl_netlist import Gate, Module, Net
 from .vhdl_text import port_default
@@ -55,11 +56,15 @@ MEMORY_PORTS = ("mem_rd", "mem_rd_sync", "mem_wr_sync")
 UNIFORM_DEFAULT = re.compile(rb":=(?:\(others=>)*'([01xz])'\)*")
 TRISTATE = "a tri-state driver cannot be measured; use a multiplexer"
 TWO_EDGES = "a register with two clock edges cannot be measured; assign it under one"
+LOST_REGISTER = (
+    "GHDL fails to infer a register of this process, so the area would be wrong; reset each signal"
+    " whole, and read and write an array in elements of one size"
+)
 REFUSED = {
     **dict.fromkeys(("inout", "iinout"), "an inout port cannot be measured; make it in or out"),
     **dict.fromkeys(("tri", "resolver"), TRISTATE),
     **dict.fromkeys(("mdff", "midff"), TWO_EDGES),
-    "dlatch": "a latch cannot be timed; assign it in every branch",
+    "dlatch": LATCH,
 }
 
 
@@ -291,7 +296,7 @@ class _Writer:
 
     def _edge(self, gate: Gate, net: Net | None) -> str:
         if not net or _kind(edge := self._drivers[net]) not in EDGES:
-            raise _refusal(gate, "GHDL finds no plain clock edge here; use `if rising_edge(clk)`")
+            raise _refusal(gate, LOST_REGISTER)
         return f"{_kind(edge)} {self._value(edge.inputs[0])}"
 
     def _initial_value(self, gate: Gate, net: Net | None) -> str:
@@ -316,7 +321,7 @@ class _Writer:
         if not net or not net.width:
             return "1'b0" if net else "'bx"
         if _kind(driver := self._drivers[net]) in EDGES:
-            raise _refusal(driver, "a clock edge is used as data; use `if rising_edge(clk)` alone")
+            raise _refusal(driver, LOST_REGISTER)
         bits = self._constant(net)
         return _literal(bits) if bits else self._name(net)
 

@@ -46,8 +46,9 @@ class Sources:
         return more
 
     def code(self, syntax: Syntax) -> str:
-        """All the files of one language, without their comments and strings."""
-        texts = (text for alias, text in self.files.items() if syntax_of(alias) is syntax)
+        """The design's files in one language, without their comments and strings."""
+        aliases = dict.fromkeys((*self.names, *self.verilog))
+        texts = (self.files[alias] for alias in aliases if syntax_of(alias) is syntax)
         return "\n".join(map(syntax.code, texts))
 
     @property

@@ -1,32 +1,37 @@
 """The reading of Verilog and SystemVerilog, by whichever of Yosys's two front ends suits them.
 
-Yosys's own gives the smaller netlists, because synthesis finds the state machines in them. slang
-knows all of SystemVerilog, and is far quicker at loops. The choice depends only on the sources and
-never on a timer, so that every machine gets the same figures.
+Yosys's own can give a smaller area, because synthesis recognizes more state machines in its
+netlists. slang knows all of SystemVerilog, and is far quicker at loops. The choice depends only on
+the sources and never on a timer, so that every machine gets the same figures.
 """
 
+import json
 import os
-import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from ..families import Family
 from ..plan import FlowError, Plan
 from ..runner import Products
-from . import Misnamed, Unreadable, listed
+from . import Misnamed
+from . import verilog_errors as errors
 from .buffers import BUFFERS, verilog_models
 from .reading import FILES_READ, Reader, Reading, RunPlan, Steps, warnings_in, yosys_plan
 from .sources import Sources
 from .syntax import VERILOG, has_nested_loops
+from .verilog_errors import ROOT_FILE
 
 #: A module that instantiates the user's, so that parameters are set just as Verilog sets them.
 ROOT = "explore__root"
 #: A package of the same values, for a module that must itself be the top.
 VALUES = "explore__values"
 DEFINES_FILE, BUFFERS_FILE = "explore-defines.v", "explore-buffers.v"
-ROOT_FILE, VALUES_FILE = "explore-root.v", "explore-values.sv"
+VALUES_FILE = "explore-values.sv"
 #: Where Yosys has its own files, such as the vendors' cells.
 YOSYS_FILES = "/share/"
+#: The design as slang gives it, before anything is optimized away.
+SLANG_NETLIST = "slang.json"
 DROP_ROOT = (
     f"hierarchy -top {ROOT}",
     f"select -assert-any {ROOT}/core %M",
@@ -37,21 +42,13 @@ DROP_ROOT = (
 
 #: Signs of the SystemVerilog that Yosys's own front end reads only in part.
 NEEDS_SLANG = {"endinterface", "endpackage", "struct", "union"}
-MAX_ITERATIONS = 1_000_000
+MAX_ITERATIONS = 100_000
 SLANG_OPTIONS = (
     "-j 1 --single-unit --timescale 1ns/1ps --ignore-timing"
     " --ignore-assertions --allow-use-before-declare --relax-enum-conversions"
     f" --allow-toplevel-iface-ports --unroll-limit {MAX_ITERATIONS}"
-    f" --max-constexpr-steps {10 * MAX_ITERATIONS}"
+    f" --max-constexpr-steps {100 * MAX_ITERATIONS}"
 )
-LIMIT_REACHED = re.compile(r"unroll limit of|maximum step limit")
-PARSE_ERROR = re.compile(
-    r"ERROR: (syntax error|expected |unknown macro|Can't open include|'.*': No)"
-)
-#: What slang reads only where the user's module is the top one, and is flattened at once.
-NEEDS_NO_ROOT = re.compile(r"interface port '.*' not connected|across preserved module boundary")
-#: Yosys takes a name inside another module for a new wire, which nothing drives.
-MISREAD_NAME = re.compile(r"(.*)Warning: Identifier `\\(\S+\.\S+)' is implicitly declared")
 
 
 class VerilogReader(Reader):
@@ -69,15 +66,15 @@ class VerilogReader(Reader):
         slang: bool = False,
     ) -> None:
         self._top, self._parameters = top, parameters
-        self._modules, self._words = sources.modules, sources.undefined_words
+        words = sources.undefined_words
         nested = has_nested_loops(sources.code(VERILOG))
-        self._slang_first = slang or nested or bool(self._words & NEEDS_SLANG)
+        self._slang_first = slang or nested or bool(words & NEEDS_SLANG)
         overrides = ", ".join(f".\\{name} ({value})" for name, value in parameters.items())
         overrides = overrides and f"#({overrides})"
         values = "".join(f"localparam \\{name} = {value}; " for name, value in parameters.items())
         added = {
             DEFINES_FILE: "".join(f"`define {name} {text}\n" for name, text in defines.items()),
-            BUFFERS_FILE: verilog_models(self._words & BUFFERS.keys()),
+            BUFFERS_FILE: verilog_models(words & BUFFERS.keys()),
             ROOT_FILE: f"module {ROOT}; \\{top} {overrides} core(); endmodule",
             VALUES_FILE: f"package {VALUES}; {values}endpackage",
         }
@@ -85,7 +82,7 @@ class VerilogReader(Reader):
             sources = sources.with_text(alias, os.fsencode(f"{text}\n"))
         self._sources = sources
         self._order = [DEFINES_FILE, BUFFERS_FILE, *sources.verilog]
-        self.plan = self._slang_plan(None) if self._slang_first else self._yosys_plan()
+        self.plan = self._slang_plan() if self._slang_first else self._yosys_plan()
 
     def read(self, run: RunPlan, family: Family | None) -> Steps[Reading]:
         yosys = [partial(self._read_with_yosys, run, all_sv=False)]
@@ -100,28 +97,28 @@ class VerilogReader(Reader):
             if isinstance(outcome, Products):
                 return self._accept(outcome)
             failure = self._explained(outcome)
-            if isinstance(failure, Misnamed) or _is_too_long(outcome):
+            if isinstance(failure, Misnamed) or errors.is_conclusive(outcome):
                 raise failure
             failures.append(outcome)
-        raise self._explained(max(failures, key=_progress))
+        raise self._explained(max(failures, key=errors.progress))
 
     def unaliased(self, text: str) -> str:
         return self._sources.unaliased(text)
 
     def _read_with_yosys(self, run: RunPlan, *, all_sv: bool) -> Steps[Products | FlowError]:
         outcome = yield from run(self._yosys_plan(all_sv=all_sv))
-        if misread := MISREAD_NAME.search(outcome.log):
-            reason = f"{misread[1]}ERROR: the hierarchical name {misread[2]} is not found"
-            return FlowError(reason, f"{reason}\n{outcome.log}")
-        return outcome
+        return errors.misreading(outcome.log) or outcome
 
     def _read_with_slang(
         self, run: RunPlan, family: Family | None, *, all_sv: bool
     ) -> Steps[Products | FlowError]:
-        plan = partial(self._slang_plan, family, all_sv=all_sv)
+        plan = partial(self._slang_plan, all_sv=all_sv)
         outcome = yield from run(plan())
+        if family and errors.UNKNOWN_MODULE.search(outcome.log):
+            plan = partial(plan, family)
+            outcome = yield from run(plan())
         # slang ignores a misspelt parameter of the top module, so `ROOT` is always tried first.
-        if NEEDS_NO_ROOT.search(outcome.log) and not _mistakes_in_root(outcome.log):
+        if errors.needs_to_be_top(outcome.log):
             outcome = yield from run(plan(in_root=False))
         return outcome
 
@@ -133,7 +130,7 @@ class VerilogReader(Reader):
         return yosys_plan(self._sources.files, *read, "chparam -list", *DROP_ROOT)
 
     def _slang_plan(
-        self, family: Family | None, *, all_sv: bool = True, in_root: bool = True
+        self, family: Family | None = None, *, all_sv: bool = True, in_root: bool = True
     ) -> Plan:
         keywords = "" if all_sv else " --map-keyword-version 1364-2001-noconfig+*.v"
         read = f"read_slang {SLANG_OPTIONS}{keywords} {' '.join(self._order)}"
@@ -145,14 +142,15 @@ class VerilogReader(Reader):
                 f"{read} {VALUES_FILE} --top {self._top}{values}",
                 f"hierarchy -top {self._top}",
             ]
-        if family and self._words & family.cells.keys():
+        if family:
             # slang needs the ports of the vendor's cells, which the start of a synthesis loads.
             steps = [
                 f"{family.synthesis} -run begin:begin",
                 *steps,
                 "delete =A:blackbox =A:whitebox",
             ]
-        return yosys_plan(self._sources.files, *steps)
+        plan = yosys_plan(self._sources.files, *steps, f"write_json {SLANG_NETLIST}")
+        return replace(plan, products=(*plan.products, SLANG_NETLIST))
 
     def _accept(self, products: Products) -> Reading:
         read = products.read(FILES_READ).decode(errors="replace").partition(": ")[2].split()
@@ -160,60 +158,31 @@ class VerilogReader(Reader):
         if uncopied := users - self.plan.files.keys():
             # No edit to such a file would be noticed, and no other machine would have it.
             raise FlowError(f"{min(uncopied)} is read under a computed name; write it as a string")
-        return Reading(products, warnings_in(self.unaliased(products.log)))
+        warnings = warnings_in(self.unaliased(products.log))
+        if errors.is_from_slang(products):
+            warnings += _undriven(products.read(SLANG_NETLIST))
+        return Reading(products, warnings)
 
     def _explained(self, failure: FlowError) -> FlowError:
-        log = self.unaliased(failure.log)
-        if not (errors := _errors(log)):
-            return FlowError(str(failure), log)
-        line = errors[0]
-        if self._top not in self._modules:
-            known = listed(self._modules + self._sources.entities)
-            return Misnamed(f"--top {self._top} is no module; the files have: {known}")
-        if PARSE_ERROR.search(line):
-            hint = "; give its folder with -I" * ("No such file" in line)
-            return Unreadable(line + hint, log)
-        if "Assertion failed: selection" in line or f"unknown module '{self._top}'" in line:
-            return Misnamed(f"--top {self._top} is empty, a black box, or left out by `ifdef", log)
-        if mistake := self._unknown_parameter(log):
-            return mistake
-        if mistakes := _mistakes_in_root(log):
-            return Misnamed(mistakes[0].partition("ERROR:")[2].strip(), log)
-        if LIMIT_REACHED.search(log):
-            place = line.partition("ERROR:")[0]
-            line = f"{place}a loop does not end in {MAX_ITERATIONS:,} steps; give it a fixed bound"
-        if "not open file" in line:
-            line += " A file is found only where one string spells its whole name."
-        return FlowError(line, log)
-
-    def _unknown_parameter(self, log: str) -> Misnamed | None:
-        listing = re.search(rf"^\$abstract\\{re.escape(self._top)}:\n((?:  .*\n)*)", log, re.M)
-        if listing and (unknown := self._parameters.keys() - (known := listing[1].split())):
-            return Misnamed(f"{self._top} has no parameter {min(unknown)}; it has: {listed(known)}")
-        return None
+        return errors.explained(failure, self._sources, self._top, self._parameters)
 
 
-def _errors(log: str) -> list[str]:
-    return [line.strip() for line in re.findall(r"^.*ERROR:.*", log, re.MULTILINE)]
-
-
-def _mistakes_in_root(log: str) -> list[str]:
-    """The errors in the parameters that the user gave."""
-    ours = (line for line in _errors(log) if line.startswith(ROOT_FILE))
-    return [line for line in ours if not NEEDS_NO_ROOT.search(line)]
-
-
-def _is_too_long(failure: FlowError) -> bool:
-    """Whether another front end could only keep the user waiting."""
-    return "time limit" in str(failure) or bool(LIMIT_REACHED.search(failure.log))
-
-
-def _progress(failure: FlowError) -> tuple[int, ...]:
-    """How far a front end got. The one that got furthest says best what is wrong."""
-    if not (errors := _errors(failure.log)):
-        return (0,)
-    if not PARSE_ERROR.search(errors[0]):
-        return (2,)
-    place = re.match(r"user-(\d+)\.s?v:(\d+)", errors[0])
-    is_slang = "SLANG frontend" in failure.log
-    return (1, int(place[1]), int(place[2]), is_slang) if place else (1,)
+def _undriven(netlist: bytes) -> list[str]:
+    """Warnings of the wires that are used and never driven, which slang silently makes `x`."""
+    warnings = []
+    for module in json.loads(netlist)["modules"].values():
+        undefined: set[int | str] = set()
+        used: set[int | str] = set()
+        for cell in module["cells"].values():
+            pins = cell["connections"]
+            if cell["type"] == "$buf" and set(pins["A"]) == {"x"}:
+                undefined.update(pins["Y"])
+            else:
+                used.update(*pins.values())
+        undefined &= used.union(*(port["bits"] for port in module["ports"].values()))
+        warnings += [
+            f"Warning: Wire {name} is used but has no driver."
+            for name, wire in module["netnames"].items()
+            if undefined.intersection(wire["bits"]) and not wire["hide_name"]
+        ]
+    return list(dict.fromkeys(warnings))

@@ -7,7 +7,7 @@ from itertools import chain
 from ..families import Family
 from ..plan import FlowError, Plan
 from ..runner import Products
-from . import Misnamed, Unreadable, ghdl_gates, ghdl_netlist, listed, vhdl_text
+from . import LATCH, Misnamed, Unreadable, ghdl_gates, ghdl_netlist, listed, vhdl_text
 from .buffers import VENDOR_PACKAGES, vhdl_package
 from .reading import Reader, Reading, RunPlan, Steps, warnings_in
 from .sources import Sources
@@ -108,7 +108,7 @@ class VhdlReader(Reader):
         if error := ERROR.search(messages):
             line = self.unaliased(re.sub(r"^\S*ghdl[\w-]*:\s*", "GHDL: ", error[0]))
             if latch := re.match(r'(.*)latch infered for net (".*")', line):
-                line = f"{latch[1]}{latch[2]} is a latch, which cannot be timed; always assign it"
+                line = f"{latch[1]}{latch[2]}: {LATCH}"
             return FlowError(line, log)
         if crashed:
             return FlowError("GHDL crashed on this design; a later version may read it", log)

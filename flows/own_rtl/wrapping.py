@@ -9,7 +9,7 @@ from .. import rtlil
 from ..families import Family
 from ..plan import FlowError, Plan
 from ..runner import Products
-from . import Misnamed, listed
+from . import LATCH, Misnamed, listed, missing_module
 from .interface import Interface, Netlist, clock_inputs, clock_nets, is_inferred
 from .reading import CORE
 
@@ -51,6 +51,7 @@ class Wrapping:
             "proc",
             "check top",
             "opt top",
+            "tee -q -o loops.txt check top",
             "json -o top.json top",
         )
         design = read.read("core.il")
@@ -63,17 +64,14 @@ class Wrapping:
                 "wrap.ys": steps,
             },
             commands=(("pinned-yosys", "-q", "wrap.ys"),),
-            products=("design.il", "harness.il", "top.json"),
+            products=("design.il", "harness.il", "top.json", "loops.txt"),
         )
 
     def accept(self, outcome: Products | FlowError) -> Products:
         """The plan's products. Raises `FlowError` where a flow's figures would mislead."""
         if isinstance(outcome, FlowError):
             if missing := re.search(r"Module `\\?(\S+)' referenced .* not part of", outcome.log):
-                reason = (
-                    f"the module {missing[1]} is in none of the files, nor a cell of the target"
-                )
-                raise FlowError(reason, outcome.log)
+                raise FlowError(missing_module(missing[1]), outcome.log)
             raise outcome
         top = json.loads(outcome.read("top.json"))["modules"]["top"]
         if not top["cells"]:
@@ -81,11 +79,8 @@ class Wrapping:
                 "synthesis removes all of it: each output is a constant or a wire from an input"
                 + "; check --tie" * bool(self._interface.ties)
             )
-        for cell in top["cells"].values():
-            if cell["type"] in LATCHES:
-                raise FlowError(
-                    f"{_location(cell)}a latch cannot be timed; assign it in every branch"
-                )
+        if latches := _latches(top, outcome.read("loops.txt").decode(errors="replace")):
+            raise FlowError(f"{_location(latches[0])}{LATCH}")
         self._check_clocks(top)
         return outcome
 
@@ -111,6 +106,16 @@ class Wrapping:
                     f"{_location(cell)}--clock {listed(self._interface.clocks)} is used as data;"
                     " give no --clock for a module that has none"
                 )
+
+
+def _latches(top: Netlist, check: str) -> list[dict[str, Any]]:
+    """The latch cells, and the multiplexers that hold their own value, as slang writes a latch."""
+    latches = [cell for cell in top["cells"].values() if cell["type"] in LATCHES]
+    for loop in check.split("found logic loop")[1:]:
+        cells = [top["cells"][name] for name in re.findall(r"^ +cell (\S+)", loop, re.MULTILINE)]
+        if all(cell["type"] in ("$mux", "$pmux") for cell in cells) and " S[" not in loop:
+            latches += cells
+    return latches
 
 
 def _keep_initial_values(design: bytes) -> bytes:

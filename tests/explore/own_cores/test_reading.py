@@ -162,6 +162,7 @@ def test_a_wrong_option_names_the_candidates(core, elaborate, verilog, options, 
         (PLAIN.replace(", output reg q);", "); reg q;"), {}, "no output"),
         (PLAIN.replace("^d", "0"), {}, "removes all of it"),
         (f"{PORTS}\nalways @* if (b) q = d[0]; endmodule", {}, "^core.v:2: a latch"),
+        (f"{PORTS}\nalways_comb if (b) q = d[0]; endmodule", {"slang": True}, "^core.v:2: a latch"),
         (PLAIN.replace("posedge clk", "posedge (clk & b)"), {}, "^core.v:1: a gated"),
         (f"{PORTS} gone g(d, q); endmodule", {}, "module gone is in none of the files"),
         ('\n`include "gone.vh"\n' + PLAIN, {}, "^core.v:2: .*gone.vh.* -I$"),
@@ -189,8 +190,10 @@ def test_a_tied_clock_is_warned_of(core, elaborate):
     assert "b is a clock" in elaborate(core(text, ties={"b": 0}))[0]
 
 
-def test_an_undriven_wire_is_warned_of(core, elaborate):
-    warnings = elaborate(core(PLAIN.replace("^d", "^d ^ w").replace(");", "); wire w;")))
+@pytest.mark.parametrize("slang", [False, True])
+def test_an_undriven_wire_is_warned_of(core, elaborate, slang):
+    text = PLAIN.replace("^d", "w ? d[0] : ^d").replace("q);", "q); wire w;")
+    warnings = elaborate(core(text, slang=slang))
     assert any("has no driver" in warning for warning in warnings)
 
 

@@ -130,7 +130,7 @@ MASK = 'generic (MASK : bit_vector(3 downto 0) := x"0"; W : natural := 1);'
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        (entity("q <= d(0) when b = '1';"), {}, '^core.vhd:4:.*"q" is a latch'),
+        (entity("q <= d(0) when b = '1';"), {}, '^core.vhd:4:.*"q": a latch'),
         (entity("q <= d(0) when b = '1' else 'Z';"), {}, "^core.vhd:4: a tri-state"),
         (entity("q <= b;", ports=PORTS.replace("out", "inout")), {}, "inout port"),
         (entity("g <= b and clk; q <= d(0) when rising_edge(g);", "signal g : std_logic;"), {},
@@ -180,3 +180,10 @@ def test_without_ghdl_the_remedy_is_given(explore, tmp_path):
     measure = ("measure", "core.vhd", "--clock", "clk", "--name", "mine")
     result = explore(*measure, env={"EXPLORE_GHDL": "no-such"}, status=2)
     assert "apt install ghdl" in result.stderr
+
+
+def test_vhdl_under_a_verilog_top_is_refused(tmp_path):
+    (tmp_path / "core.vhd").write_text(PLAIN)
+    (tmp_path / "top.v").write_text("module top(output q); m #(1) core(.q(q)); endmodule")
+    with pytest.raises(ChoiceError, match="instance of m, and VHDL is read only under a VHDL top"):
+        OwnCore.from_verilog(tmp_path.glob("*.v*"), top="top", clock=(), name="mine")
