@@ -15,6 +15,7 @@ from flows.runner import Runner
 
 from .traffic import Traffic
 from .verification.bench import Mismatch
+from .verification.example import record_example
 from .verification.simulate import count_length, count_traffic, verify
 
 
@@ -42,6 +43,10 @@ def traffic(variant: Variant, simulator: str) -> None:
     _write(count_traffic(variant, simulator, Runner(Path("build")), frames))
 
 
+def example(variant: Variant) -> None:
+    _write(record_example(variant))
+
+
 def _generator_modules() -> list[str]:
     """The modules that this process has loaded to build its one design.
 
@@ -61,7 +66,7 @@ def _write(report: object) -> None:
 
 
 JOBS: dict[str, Callable[..., None]] = {
-    job.__name__: job for job in (generation, verification, length, traffic)
+    job.__name__: job for job in (generation, verification, length, traffic, example)
 }
 
 if __name__ == "__main__":

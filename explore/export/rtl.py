@@ -1,5 +1,7 @@
 """A variant as the files that an engineer drops into a design."""
 
+import json
+from functools import partial
 from importlib import metadata
 from math import ceil
 from pathlib import Path
@@ -19,13 +21,17 @@ from flows.templates import render
 from reports import summary
 
 from ..design import Design
+from ..measure.source import example_plan
+from ..verification.example import Example
 from ..workspace import Workspace
 from . import interface
+from .block_diagram import BlockDiagram
 from .figures import stored_figures
 from .folder import exporting, write_files
 from .vectors import Action, steps_for
 from .verified import verified
-from .verilog import source_of, write_verilog
+from .verilog import Source, source_of, write_verilog
+from .waveform import Waveform
 
 #: Each text file's template and purpose, by the end of its name.
 TEXTS = {
@@ -38,6 +44,11 @@ TEXTS = {
 CONSTRAINTS = {
     ".xdc": ("clocks.xdc", "timing constraints between the clocks, for Vivado"),
     ".sdc": ("clocks.sdc", "the same in SDC"),
+}
+DATASHEET = {
+    ".md": ("datasheet.md", "datasheet"),
+    "_blocks.svg": ("blocks.svg", "its block diagram"),
+    "_waves.svg": ("waves.svg", "its waveform"),
 }
 
 
@@ -54,9 +65,8 @@ def export_rtl(design: Design, folder: Path, workspace: Workspace) -> dict[Path,
     bundle = Bundle(design)
     with exporting(folder, bundle.module, bundle.purposes):
         verification = verified(design, workspace)
-        sources = bundle.sources()
-    datasheet = bundle.datasheet(verification, workspace)
-    write_files(folder, bundle.module, sources | datasheet)
+        files = bundle.sources() | bundle.datasheet(verification, workspace)
+    write_files(folder, bundle.module, files)
     return {folder / name: purpose for name, purpose in bundle.purposes.items()}
 
 
@@ -77,7 +87,7 @@ class Bundle:
         }
         self.purposes = {f"{form.module}.v": _purpose(form, self.measured) for form in forms}
         self.purposes |= {name: purpose for name, (_, purpose) in self._texts.items()}
-        self.purposes[f"{module}.md"] = "datasheet"
+        self.purposes |= {module + ending: purpose for ending, (_, purpose) in DATASHEET.items()}
 
     def sources(self) -> dict[str, bytes]:
         """Every file but the datasheet."""
@@ -92,19 +102,27 @@ class Bundle:
         return files | {f"{form.module}.v": self.verilog(form) for form in self._forms}
 
     def verilog(self, form: Form) -> bytes:
-        platform = Primitives(carry=form.family, ram=form.family)
-        source = source_of(Fragment.get(self._design.variant.create(), platform))
         # No variant's name has two underscores together, so no other export has such a module.
         names = {"top": f"{form.module}_logic", "prefix": f"{form.module}__"}
-        logic = write_verilog(form.rtlil.decode(), source, **names)
+        logic = write_verilog(form.rtlil.decode(), self._source(form), **names)
         return self.render("wrapper.v", form=form) + logic.encode()
+
+    def _source(self, form: Form) -> Source:
+        platform = Primitives(carry=form.family, ram=form.family)
+        return source_of(Fragment.get(self._design.variant.create(), platform))
 
     def datasheet(self, verification: Run, workspace: Workspace) -> dict[str, bytes]:
         variant, target, flow = self._design
         axes = {**variant.axes, "target": target, "flow": flow, "route": "all"}
         options = [word for a, v in axes.items() if v is not None for word in (f"--{a}", v)]
-        text = self.render(
-            "datasheet.md",
+        recording = workspace.runner().run(example_plan(variant.single_core.name))
+        example: Example = json.loads(recording.read("report.json"))
+        portable, ports = self._forms[0], interface.ports_of(variant)
+        fill = partial(
+            self.render,
+            example=example,
+            waveform=Waveform(ports, example["ports"]),
+            diagram=BlockDiagram(portable.rtlil.decode(), self._source(portable), ports),
             target=target,
             flow=flow,
             device=DEVICES[target],
@@ -113,7 +131,7 @@ class Bundle:
             sweep_command=workspace.command("sweep", *options),
             summary=summary,
         )
-        return {f"{self.module}.md": text}
+        return {self.module + end: fill(template) for end, (template, _) in DATASHEET.items()}
 
     def render(self, template: str, **more: object) -> bytes:
         variant = self._design.variant

@@ -61,6 +61,11 @@ def traffic_plan(variant: str, traffic: Traffic) -> Plan:
     return replace(plan, files={**plan.files, **description})
 
 
+def example_plan(variant: str) -> Plan:
+    """Records one message for the datasheet."""
+    return _worker_plan("example", (variant,), ("report.json",))
+
+
 def _simulation_plan(kind: str, *arguments: str) -> Plan:
     simulator = best_simulator()
     return _worker_plan(kind, (*arguments, simulator), ("report.json",), SIMULATOR_TOOLS[simulator])

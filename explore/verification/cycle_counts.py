@@ -225,7 +225,7 @@ def _padded(variant: Variant, length: int) -> int:
     return len(variant.model.pad(bytes(length)))
 
 
-def _right_output(variant: Variant, key: bytes, content: bytes) -> bytes | None:
+def right_output(variant: Variant, key: bytes, content: bytes) -> bytes | None:
     if variant.tag in TAG_MODES:
         return outcome(variant, key, content).content
     return variant.compute(key, content)
@@ -234,7 +234,7 @@ def _right_output(variant: Variant, key: bytes, content: bytes) -> bytes | None:
 def checked_results(bench: Bench, beats: Iterable[Beat]) -> Iterator[Result]:
     """The results of the beats after a reset, each checked against the model."""
     key = Random(0).randbytes(bench.variant.traits.key_bits // 8)
-    expected = cache(partial(_right_output, bench.variant, key))
+    expected = cache(partial(right_output, bench.variant, key))
     start(bench, key)
     bench.tick(limit=START_UP + bench.variant.traits.open_messages)
     for result in pump(bench, with_right_tags(bench.variant, key, beats)):

@@ -4,7 +4,6 @@ Yosys's writer gives each operator a numbered wire and each instance a module, a
 width to Verilog's silent rules. This one keeps the source's names, and restructures no logic.
 """
 
-import re
 import textwrap
 
 from .module import ModuleWriter
@@ -12,10 +11,10 @@ from .netlist import Block
 from .reader import read
 from .scope import Scope
 from .sources import Source, source_of
-from .text import LINE_LENGTH, Namespace, identifier
+from .text import LINE_LENGTH, Namespace, unnumbered
 from .usage import Usage
 
-__all__ = ["source_of", "write_verilog"]
+__all__ = ["Source", "source_of", "write_verilog"]
 
 
 def write_verilog(rtlil: str, source: Source, *, top: str, prefix: str) -> str:
@@ -31,7 +30,7 @@ def write_verilog(rtlil: str, source: Source, *, top: str, prefix: str) -> str:
         children = [write(child, source.child(child.name)) for child in useful]
         scope = Scope(block, source, usage, [s for s, _ in children], is_top=block is design)
         text = ModuleWriter(scope, [name for _, name in children]).text()
-        kind = source.kind or re.sub(r"[\d_]+$", "", identifier(block.name))
+        kind = source.kind or unnumbered(block.name)
         if (kind, text) not in names:
             name = names[kind, text] = top if block is design else namespace.claim(prefix + kind)
             comment = textwrap.wrap(source.summary, LINE_LENGTH - len("// "))

@@ -61,6 +61,11 @@ def identifier(name: str) -> str:
     return "_".join(re.findall(r"[A-Za-z0-9]+", plain))
 
 
+def unnumbered(name: str) -> str:
+    """What the names of like instances share: `add` for `add2_0`."""
+    return re.sub(r"[\d_]+$", "", identifier(name))
+
+
 class Text(NamedTuple):
     """An expression on one line, and the parts into which it breaks if that is too long."""
 

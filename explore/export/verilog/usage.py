@@ -31,6 +31,7 @@ class Usage:
         self.inputs: dict[Block, set[int]] = {}
         self.outputs: dict[Block, set[int]] = {}
 
+        self._sources: dict[Cell, tuple[list[int], list[list[int]]]] = {}
         self._blocks = {cell: block for block in top.walk() for cell in block.cells}
         for cell, block in self._blocks.items():
             self.drivers |= {net: (cell, index) for index, net in enumerate(cell.output)}
@@ -42,8 +43,15 @@ class Usage:
         self._trace(self.outputs[top].union(*self.reads.values()))
         self._find_crossings(top)
 
+    def sources(self, net: int) -> set[int]:
+        """The nets from which a live net's cell computes it."""
+        if net not in self.drivers:
+            return set()
+        cell, index = self.drivers[net]
+        shared, each = self._sources[cell]
+        return {*shared, *each[index]}
+
     def _trace(self, roots: set[int]) -> None:
-        sources: dict[Cell, list[list[int]]] = {}
         waiting = list(roots)
         while waiting:
             if (net := waiting.pop()) in self.live:
@@ -53,10 +61,10 @@ class Usage:
                 continue
             cell, index = self.drivers[net]
             block = self._blocks[cell]
-            needed: list[int] = []
-            if cell not in sources:
-                needed, sources[cell] = _sources(cell, block)
-            needed += sources[cell][index]
+            if is_first := cell not in self._sources:
+                self._sources[cell] = _sources(cell, block)
+            shared, each = self._sources[cell]
+            needed = shared + each[index] if is_first else each[index]
             self.reads[block].update(needed)
             waiting += needed
 

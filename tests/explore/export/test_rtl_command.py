@@ -1,5 +1,7 @@
 import json
+import re
 import sqlite3
+from xml.etree import ElementTree
 
 import pytest
 
@@ -34,6 +36,20 @@ def test_the_datasheet_gives_only_stored_figures_and_says_when_they_are_old(expl
     with sqlite3.connect(workspace.database) as database:
         database.execute("UPDATE points SET recipe = json_set(recipe, '$.design', 'older')")
     assert "Other sources" in datasheet()
+
+
+def test_the_datasheet_shows_its_pictures_and_the_fixed_latency_of_a_pipeline(explore, tmp_path):
+    explore("export", "halfsiphash-1-2-pipeline-len3-bare", "--rtl", "-o", "out")
+    (datasheet,) = (tmp_path / "out").glob("*.md")
+    text = datasheet.read_text()
+    pictures = re.findall(r"!\[.*\]\((.*)\)", text)
+    labels = [set(ElementTree.parse(datasheet.with_name(p)).getroot().itertext()) for p in pictures]
+    assert len(labels) == 2 and "engine" in labels[0] and "m_axis_tdata" in labels[1]
+    # This is the formula of the generator's docstring, for one word.
+    depth = Variant.parse("halfsiphash-1-2-pipeline-len3-bare").depth
+    latency = (1 * depth + 1) + (2 * depth + 1) + 2
+    assert f"**{latency} cycles.**" in text and f"takes {latency} cycles to its digest" in text
+    assert "is accepted at once" in text
 
 
 def test_a_core_that_fails_verification_is_not_exported(tmp_path, monkeypatch):
