@@ -8,6 +8,10 @@ import pytest
 
 from explore import Design, Variant
 from explore.export.rtl import Bundle
+from flows.families import FAMILIES
+from flows.open_flow import read_area
+from flows.plan import Plan
+from tests.support import NAME
 
 SMALL = "siphash-2-4-iterative-w64-x1"
 CORNERS = (
@@ -104,6 +108,23 @@ def test_the_registers_that_the_constraints_name_are_there(sources):
     launching = {"to_core_asked", "to_core_data", "to_core_reset", "to_bus_answer", "to_bus_irq_0"}
     assert launching | {"stage0", "stage1", "stage3"} <= registers
     assert re.search(r"__async_ff_synchronizer\s+to_bus_stretch \(", text)
+
+
+def test_the_verilog_is_no_larger_than_the_measured_design(sources, first_plans, runner):
+    family = FAMILIES["ecp5"]
+    module = NAME.replace("-", "_") + "_ecp5"
+    steps = f"synth_ecp5 -top {module}; delete t:$scopeinfo; tee -o cells.json stat -json"
+    plan = Plan(
+        kind="synthesis",
+        files={"design.v": sources(NAME)[f"{module}.v"]},
+        commands=(("yosys", "-p", steps, "design.v"),),
+        products=("cells.json",),
+    )
+    (synthesis,) = (plan for plan in first_plans if plan.kind == "synthesis")
+    ours, measured = (
+        read_area(family, runner.run(each), state_bits=0).counts for each in (plan, synthesis)
+    )
+    assert ours["ffs"] == measured["ffs"] and ours["luts"] <= 1.01 * measured["luts"]
 
 
 def test_many_cores_are_instances_of_the_modules_of_one(sources):

@@ -49,7 +49,7 @@ def test_the_datasheet_shows_its_pictures_and_the_fixed_latency_of_a_pipeline(ex
     depth = Variant.parse("halfsiphash-1-2-pipeline-len3-bare").depth
     latency = (1 * depth + 1) + (2 * depth + 1) + 2
     assert f"**{latency} cycles.**" in text and f"takes {latency} cycles to its digest" in text
-    assert "is accepted at once" in text
+    assert "**waits 1 cycle**" in text  # the queue's `room` is a register that resets to 0
 
 
 def test_a_core_that_fails_verification_is_not_exported(tmp_path, monkeypatch):
