@@ -112,7 +112,7 @@ def test_the_registers_that_the_constraints_name_are_there(sources):
 
 def test_the_verilog_is_no_larger_than_the_measured_design(sources, first_plans, runner):
     family = FAMILIES["ecp5"]
-    module = NAME.replace("-", "_") + "_ecp5"
+    module = NAME.replace("-", "_")
     steps = f"synth_ecp5 -top {module}; delete t:$scopeinfo; tee -o cells.json stat -json"
     plan = Plan(
         kind="synthesis",
