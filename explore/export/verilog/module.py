@@ -208,7 +208,7 @@ class ModuleWriter:
         return lines + wrapped(head.strip().removesuffix("("), listed(pins), ";")
 
     def _unused(self) -> list[str]:
-        """The bits that nothing reads, gathered in the wire that Verilator's manual suggests."""
+        """The bits that nothing reads, gathered in a wire that linters exempt by its name."""
         parts = []
         for wire in self._scope.wires:
             for is_read, run in groupby(range(len(wire.bits)), wire.read.__contains__):

@@ -26,6 +26,7 @@ CORNERS = (
     "halfsiphash-2-4-iterative-w32-x1",
     "halfsiphash-1-1-iterative-w32-x1-digest64-messagekey-tagcheck-frame128-markbad",
     "siphash-1-1-iterative-w64-x1-tagappend-frame128",
+    "halfsiphash-1-1-iterative-w32-x2-onestream",
     "sha256",
     "aes128-depth2",
     "halfsiphash-1-1-iterative-w32-x2-wishbone-clocks2",
