@@ -78,16 +78,14 @@ def _ecp5_chain(m: Module, adder: XorAdder, *optional: Value | None) -> Value:
         (propagate, a, adder.b[i], high if c is None else c[i], high if enable is None else enable)
         for i, a in enumerate(adder.a)
     ]
-    never_propagate = (0, high, high, high, high)
     if carry_in is not None:
-        bits.insert(0, (truth_table(lambda a, b, x, on: a & ~on), carry_in, high, high, high))
-    if len(adder.sum) > len(adder.a):
-        bits.append(never_propagate)
-    if len(bits) % 2:
-        bits.append(never_propagate)
+        # The chain begins with a carry, which this propagates or not. D is the quickest pin.
+        bits.insert(0, (truth_table(lambda a, b, x, on: on), high, high, high, carry_in))
+    if len(bits) % 2:  # the spare half gives the carry as its sum
+        bits.append((0, high, high, high, high))
 
     sums = [Signal(name=f"sum_{i}") for i in range(len(bits))]
-    carry = Const(0)
+    carry = Const(carry_in is not None, 1)
     for cell in range(len(bits) // 2):
         connections = {"i_CIN": carry}
         for half in range(2):
@@ -100,7 +98,7 @@ def _ecp5_chain(m: Module, adder: XorAdder, *optional: Value | None) -> Value:
             }
         carry = Signal(name=f"carry_{cell}")
         m.submodules[f"cell_{cell}"] = Instance("CCU2C", o_COUT=carry, **connections)
-    return Cat(sums[carry_in is not None :])
+    return Cat(*sums[carry_in is not None :], carry)
 
 
 def _xilinx_chain(m: Module, a: Value, addend: Value, carry_in: Value | None, bits: int) -> Value:

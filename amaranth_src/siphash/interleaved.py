@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth import Module, Signal
+from amaranth import Cat, Module, Signal
 from amaranth.lib import wiring
 
 from ..algorithm import VariantLike
@@ -61,8 +61,12 @@ class Interleaved(Engine):
                 with m.Case(lane):
                     m.d.sync += turn.eq((lane + stride) % ring.lanes)
         word = self.words.payload
+        # Each of these is one LUT4. Left to itself, ABC takes too many levels for the clock.
+        pairs = range(0, len(turn), 2)
+        matches = Signal(len(pairs), attrs={"keep": 1})
         m.d.comb += [
-            self.words.ready.eq((word.id == turn) & ring.lane.ready & queue.room),
+            matches.eq(Cat(word.id[low:][:2] == turn[low:][:2] for low in pairs)),
+            self.words.ready.eq(matches.all() & ring.lane.ready & queue.room),
             ring.lane.take.eq(self.words.valid & self.words.ready),
             ring.lane.word.eq(word),
             queue.reserve.eq(ring.lane.take & word.last),

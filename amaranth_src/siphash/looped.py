@@ -7,6 +7,7 @@ from amaranth.lib import data, wiring
 
 from ..algorithm import VariantLike
 from ..parts.digest_queue import DigestQueue
+from ..parts.family import Primitives
 from ..parts.registers import delayed
 from ..streams import Engine
 from .model import SipHash
@@ -89,6 +90,7 @@ class Looped(Engine):
             key=self.words.payload.key,
             word=sequencer.absorbed,
             previous=previous,
+            sums_last=self._tuned and Primitives.of(platform).carry == "ecp5",
         )
         with m.If(begin | repeating):
             m.d.sync += Cat(state.words).eq(Cat(entry.words))

@@ -1,5 +1,7 @@
 """The compression loop, cut by registers and shared by as many messages as it has stages."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from amaranth import Cat, Module, Signal
@@ -62,6 +64,9 @@ class Ring(wiring.Component):
             raise ValueError(f"a ring's depth must be 2, 4 or 8, not {depth!r}")
         self._model, self._depth, self._tuned = model, depth, tuned
         self._final_steps = -(-model.d // model.c) if shared else 0
+        # An idle lane is still rotated, which must be undone. An even number of rounds returns
+        # v0 and v2 by itself, and the others can then be put right for nothing.
+        self._restores_on_the_way = model.c % 2 == 0
         self.lanes = model.c * depth + 1
         digest_bits = model.digest_words * model.word_bits
         super().__init__(
@@ -104,11 +109,11 @@ class Ring(wiring.Component):
         for stage in range(lanes):
             runs.append(delayed(m, runs[-1], name=f"run{stage}"))
 
-        # With `keep`, each bit of v1 and v3 takes two LUTs. Without it, ABC uses three.
-        attrs = [{}, {"keep": 1}] * 2
-        back = State(
-            *(Signal(model.word_bits, name=f"back_v{i}", attrs=attrs[i]) for i in range(4))
-        )
+        is_folded = self._restores_on_the_way
+        # With `keep`, each bit of an unfolded v1 and v3 takes two LUTs. Without it, ABC uses three.
+        attrs = [{}, {} if is_folded else {"keep": 1}] * 2
+        a, b, c, d = (Signal(model.word_bits, name=f"back_v{i}", attrs=attrs[i]) for i in range(4))
+        back = State(a, b, c, d, folded=is_folded)
         entry = datapath.entry(
             back,
             load=step.load,
@@ -116,11 +121,15 @@ class Ring(wiring.Component):
             key=delayed(m, sequencer.word.key, name="key"),
             word=word,
             previous=previous,
+            sums_last=is_folded,
         )
+        idle = partial(self._restoring, datapath)
+        states = datapath.halves(datapath.register(entry), model.c, depth, runs[1:], idle)
         tap = (model.d - 1) % model.c + 1  # finalization may end part-way through a pass
-        tapped = datapath.rounds(datapath.register(entry), tap, depth, runs[1:])
-        result = datapath.rounds(tapped, model.c - tap, depth, runs[1 + tap * depth :])
-        returned = select(runs[lanes], result, datapath.unrotated(result, model.c))
+        tapped, result = states[2 * tap], states[-1]
+        returned = result
+        if not self._restores_on_the_way:
+            returned = select(runs[lanes], result, datapath.unrotated(result, model.c))
         m.d.comb += Cat(back.words).eq(Cat(returned.words))
 
         if self._final_steps:
@@ -136,3 +145,17 @@ class Ring(wiring.Component):
             self.id.eq(delayed(m, step.id, cycles, name="id")),
         ]
         return m
+
+    def _restoring(self, datapath: Datapath, state: State, half: int) -> State:
+        """What an idle lane takes into a half round, so that it ends the pass as it began.
+
+        It goes through the LUTs that unfold `b` and `d`, which have an input to spare.
+        """
+        rounds, (by_b, by_d) = self._model.c, self._model.rotations[1]
+        if self._restores_on_the_way and half == 1:
+            return datapath.unrotated(state, rounds)
+        if self._restores_on_the_way and half == 2 * rounds - 1:
+            # `a` and `c` will be pending, and cancel if they are XORed in here too.
+            b, d = state.b ^ state.a.rotate_right(by_b), state.d ^ state.c.rotate_right(by_d)
+            return replace(state, b=b, d=d)
+        return state

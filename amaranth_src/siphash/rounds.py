@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import count
 from operator import xor
 
-from amaranth import Cat, Module, Mux, Value
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.hdl import ValueLike
 
 from ..parts.adder import XorAdder
@@ -78,15 +78,31 @@ class Datapath:
         return State(a, b, c, d)
 
     def entry(
-        self, back: State, *, load: Value, mark: Value, key: Value, word: Value, previous: Value
+        self,
+        back: State,
+        *,
+        load: Value,
+        mark: Value,
+        key: Value,
+        word: Value,
+        previous: Value,
+        sums_last: bool = False,
     ) -> State:
         """The input of a pass: the key or the last pass's result, with the next word XORed in.
 
-        `previous` is the word that the last pass finished absorbing, or zero.
+        `previous` is the word that the last pass finished absorbing, or zero. With `sums_last`,
+        the sum that is pending in a folded state passes only one LUT4. Synthesis cannot see that
+        it comes late.
         """
-        back = self.marked(back, mark)
-        state = select(load, self.initial(key), replace(back, a=back.a ^ previous))
-        return replace(state, d=state.d ^ word)
+        _, to_d = back.pending
+        marked = self.marked(back, mark)
+        d = back.d if sums_last else marked.d
+        state = select(load, self.initial(key), replace(marked, a=marked.a ^ previous, d=d))
+        if not sums_last:
+            return replace(state, d=state.d ^ word)
+        early = Signal(len(word), name="entry_d", attrs={"keep": 1})
+        self._m.d.comb += early.eq(state.d ^ word)
+        return replace(state, d=early ^ Mux(load, 0, to_d))
 
     def register(self, state: State, name: str = "state") -> State:
         name = self._unique(name)
@@ -97,17 +113,23 @@ class Datapath:
         return State(a, b, c, d, state.folded)
 
     def half_round(
-        self, state: State, half: int | Value, *, runs: Sequence[Value | None] = (None,)
+        self,
+        state: State,
+        half: int | Value,
+        *,
+        runs: Sequence[Value | None] = (None,),
+        idle: State | None = None,
     ) -> State:
         """Half `half` of a round, which may be a signal. The result is folded and not registered.
 
         The additions are cut into one piece for each item of `runs`, with registers between
         the pieces. An item is `None` or a signal for its cycle; a state for which these are low
-        has nothing added or XORed, and is only rotated.
+        has nothing added or XORed, and is only rotated. A folded one takes the `b` and `d` of
+        `idle` first, if that is given.
         """
         to_b, to_d = state.pending
-        s, b = self._add(state.a, state.b, to_b, runs)
-        t, d = self._add(state.c, state.d, to_d, runs)
+        s, b = self._add(state.a, state.b, to_b, runs, (idle or state).b)
+        t, d = self._add(state.c, state.d, to_d, runs, (idle or state).d)
         first, second = (
             (b.rotate_left(by_b), d.rotate_left(by_d)) for by_b, by_d in self._model.rotations
         )
@@ -124,15 +146,27 @@ class Datapath:
 
         `runs` has the signal of `half_round` for each of those cycles.
         """
+        return self.halves(state, rounds, depth, runs)[-1]
+
+    def halves(
+        self,
+        state: State,
+        rounds: int,
+        depth: int,
+        runs: Sequence[Value | None] | None,
+        idle: Callable[[State, int], State] = lambda state, half: state,
+    ) -> list[State]:
+        """The state before `rounds`, and after each half. `idle` gives that of `half_round`."""
         if depth not in (0, 1, 2, 4, 8):
             raise ValueError(f"a round has 0, 1, 2, 4 or 8 registers, not {depth!r}")
-        pieces = max(depth // 2, 1)
+        pieces, states = max(depth // 2, 1), [state]
         for half in range(2 * rounds):
             gates = runs[half * pieces :][:pieces] if runs else [None] * pieces
-            state = self.half_round(state, half, runs=gates)
+            state = self.half_round(state, half, runs=gates, idle=idle(state, half))
             if depth > 1 or (depth and half % 2):
                 state = self.register(state)
-        return state
+            states.append(state)
+        return states
 
     def squeeze(self, state: State) -> Value:
         """A digest word."""
@@ -169,7 +203,7 @@ class Datapath:
         return State(*(word.rotate_right(by * rounds) for word, by in turns))
 
     def _add(
-        self, a: Value, b: Value, pending: Value | None, runs: Sequence[Value | None]
+        self, a: Value, b: Value, pending: Value | None, runs: Sequence[Value | None], idle: Value
     ) -> tuple[Value, Value]:
         """The sum `a + (b ^ pending)`, and `b ^ pending` itself, `len(runs) - 1` cycles later."""
         m = self._m
@@ -195,7 +229,7 @@ class Datapath:
             if pending is not None:
                 m.d.comb += adder.c.eq(pending[part])
                 b = named(
-                    m, b ^ (pending if run is None else Mux(run, pending, 0)), f"{name}_addend"
+                    m, b ^ pending if run is None else Mux(run, b ^ pending, idle), f"{name}_addend"
                 )
                 pending = None
             a = Cat(a[: part.start], adder.sum[:width], a[part.stop :])
