@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from threading import TIMEOUT_MAX
+from weakref import WeakValueDictionary
 
 from db import Run
 from flows.plan import FlowError
@@ -65,7 +66,9 @@ def run_all(
     """
     waiting, observer = iter(measurements), observer or Observer()
     tasks: list[_Task] = []
-    running: dict[Future[Outcome], tuple[_Task, int]] = {}
+    #: Each running plan, with the jobs that wait for it. Those with equal plans share a worker.
+    running: dict[Future[Outcome], list[tuple[_Task, int]]] = {}
+    by_key: WeakValueDictionary[str, Future[Outcome]] = WeakValueDictionary()
 
     def next_task() -> _Task | None:
         tasks[:] = [task for task in tasks if task.jobs and wanted(task.jobs[0])]
@@ -82,30 +85,34 @@ def run_all(
                 return task
         return None
 
+    def finish(task: _Task, index: int, outcome: Outcome) -> None:
+        job, task.outcomes[index] = task.jobs[index], outcome
+        run = job.finish(outcome)
+        if run and run.status == "failed":
+            runner.forget(job.plan)
+        observer.finished(job, run)
+        if len(task.outcomes) == len(task.jobs):
+            task.advance()
+
     execute = _executor(runner, time_limit)
     with ThreadPoolExecutor(workers) as pool:
         try:
             while deadline is None or time.monotonic() < deadline:
                 while len(running) < min(workers, runner.slots) and (task := next_task()):
-                    observer.started(task.jobs[task.launched])
-                    running[pool.submit(execute, task.jobs[task.launched])] = task, task.launched
+                    observer.started(job := task.jobs[task.launched])
+                    if (future := by_key.get(job.plan.key)) is None or future not in running:
+                        future = by_key[job.plan.key] = pool.submit(execute, job)
+                    running.setdefault(future, []).append((task, task.launched))
                     task.launched += 1
-                if not any(wanted(task.jobs[index]) for task, index in running.values()):
+                if not any(wanted(task.jobs[i]) for jobs in running.values() for task, i in jobs):
                     return
                 left = None if deadline is None else min(deadline - time.monotonic(), TIMEOUT_MAX)
                 done = wait(running, left, return_when=FIRST_COMPLETED).done
                 if not done:
                     return
                 for future in done:
-                    task, index = running.pop(future)
-                    job = task.jobs[index]
-                    task.outcomes[index] = future.result()
-                    run = job.finish(task.outcomes[index])
-                    if run and run.status == "failed":
-                        runner.forget(job.plan)
-                    observer.finished(job, run)
-                    if len(task.outcomes) == len(task.jobs):
-                        task.advance()
+                    for task, index in running.pop(future):
+                        finish(task, index, future.result())
         finally:
             runner.cancel()
 
