@@ -1,7 +1,7 @@
 """The plans that turn a netlist and its pins into a bitstream, with the open tools."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,7 +10,6 @@ from .families import FAMILIES
 from .families.family import BITSTREAM, CONSTRAINTS, LAYOUT, Chip, Clock, Pins
 from .plan import FlowError, Plan
 from .rtlil import script
-from .runner import Products
 
 FORMATS = {name: family.bitstream for name, family in FAMILIES.items() if family.bitstream}
 #: nextpnr rounds every period to whole picoseconds, even the short one of a PLL's VCO.
@@ -58,8 +57,10 @@ def pack_plan(family: str, layout: bytes) -> Plan:
     return Plan(kind="pack", files={LAYOUT: layout}, commands=commands, products=(BITSTREAM,))
 
 
-def read_timing(chip: Chip, products: Products, clocks: Mapping[str, float]) -> dict[str, Timing]:
-    """The routed timing of the `clocks`, given in MHz. The design must have no others.
+def name_clocks(
+    chip: Chip, found: Sequence[Clock], clocks: Mapping[str, float], log: str
+) -> dict[str, Timing]:
+    """The timing of the `clocks`, given in MHz, which must be all that were `found`.
 
     Synthesis renames nets, so a clock is recognised by the frequency that nextpnr derived for it,
     which also checks the PLL's dividers. Two clocks of one frequency both get the lower Fmax. If
@@ -71,11 +72,10 @@ def read_timing(chip: Chip, products: Products, clocks: Mapping[str, float]) -> 
             return (clock.source == chip.pll.cell) == (name == "core")
         return math.isclose(clock.constraint_mhz, clocks[name], rel_tol=CLOCK_TOLERANCE)
 
-    found = open_flow.read_clocks(FAMILIES[chip.family], products)
     timings = {}
     for name, mhz in clocks.items():
         fmax_mhz = min((clock.fmax_mhz for clock in found if matches(clock, name)), default=0)
         if len(found) != len(clocks) or not 0 < fmax_mhz < math.inf:
-            raise FlowError(f"nextpnr gave no Fmax for the {mhz:g} MHz {name} clock", products.log)
+            raise FlowError(f"nextpnr gave no Fmax for the {mhz:g} MHz {name} clock", log)
         timings[name] = Timing(mhz, fmax_mhz)
     return timings

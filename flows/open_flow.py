@@ -84,9 +84,10 @@ def count(family: Family, cells: Mapping[str, int]) -> dict[str, int]:
     }
 
 
-def read_area(family: Family, products: Products, *, state_bits: int) -> Area:
-    """Refuses a netlist with a cell that no figure counts, or with too little storage."""
+def read_area(family: Family, products: Products, *, state_bits: int, copies: int = 1) -> Area:
+    """The area of so many `copies`. Refuses a cell that no figure counts, or too little storage."""
     cells = json.loads(products.read("cells.json"))["design"]["num_cells_by_type"]
+    cells = {cell: n * copies for cell, n in cells.items()}
     if unknown := cells.keys() - family.cells.keys():
         raise FlowError(f"cannot count cells of type {', '.join(sorted(unknown))}", products.log)
     counts = count(family, cells)

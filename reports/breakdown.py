@@ -37,7 +37,7 @@ class CriticalPath(NamedTuple):
         if (path := run.details.get("critical_path")) is None:
             return None
         start, end, *through = map(_name, [path["from"], path["to"], *path["through"]])
-        period_ns = 1000 / _typed(run.fmax_mhz, int | float)
+        period_ns = 1000 / _typed(run.details.get("path_mhz", run.fmax_mhz), int | float)
         logic_ns, routing_ns = (
             _typed(path[name], int | float) for name in ("logic_ns", "routing_ns")
         )
@@ -46,11 +46,15 @@ class CriticalPath(NamedTuple):
         return cls(seed, period_ns, logic_ns, routing_ns, start, end, through, carries)
 
 
-def median_path(runs: Sequence[Run]) -> CriticalPath | None:
-    """The path of the median seed, or of the slower of the middle two."""
+def median_route(runs: Sequence[Run]) -> Run | None:
+    """That of the median seed, or the slower of the middle two."""
     routes = [run for run in runs if run.seed is not None and run.fmax_mhz]
     routes.sort(key=lambda run: run.fmax_mhz or 0)
-    return CriticalPath.of(routes[(len(routes) - 1) // 2]) if routes else None
+    return routes[(len(routes) - 1) // 2] if routes else None
+
+
+def median_path(runs: Sequence[Run]) -> CriticalPath | None:
+    return CriticalPath.of(run) if (run := median_route(runs)) else None
 
 
 def blocks_of(runs: Sequence[Run]) -> Blocks | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from amaranth_src import Variant
+from amaranth_src import ChoiceError, Variant
 from boards import protocol
 from boards.board import Board
 from boards.driver import LinkError
@@ -24,21 +24,30 @@ from ..verification.bench import Mismatch
 from ..workspace import Workspace
 from .board_build import SEED, BoardBuild, Layout
 from .folder import exporting, write_files
+from .tiled_build import TiledBuild
 from .verified import verified
 
+BUILDS = {"open": BoardBuild, "tiled": TiledBuild}
 #: Lengths on both sides of a half word, a word and the reference cores' blocks.
 NETLIST_MESSAGE_BYTES = (0, 3, 8, 21, 64, 141)
 
 
 def export_board(
-    variant: Variant, board: str, clock_mhz: float | None, folder: Path, workspace: Workspace
+    variant: Variant,
+    board: str,
+    clock_mhz: float | None,
+    folder: Path,
+    workspace: Workspace,
+    flow: str = "open",
 ) -> str:
     """Build the test bed round `variant`, write it into `folder`, and give the text to print.
 
     Without `clock_mhz` the core gets the fastest clock that it meets.
     """
+    if flow not in BUILDS:
+        raise ChoiceError(f"--board takes --flow {' or '.join(BUILDS)}, not {flow}")
     runner = workspace.runner()
-    build = BoardBuild(variant, Board.load(board), runner)
+    build = BUILDS[flow](variant, Board.load(board), runner)
     clock = None if clock_mhz is None else build.clock_for(clock_mhz)
     name = f"{variant}-{build.board.name}"
     bitstream_file, manifest_file = name + FORMATS[build.chip.family].suffix, f"{name}.json"
@@ -56,6 +65,7 @@ def export_board(
                 runner.cancel()
 
     manifest = _manifest(build, layout) | {
+        "flow": flow,
         "verification": {
             "source": f"passed in {verification['simulator']} (form: {verification['form']})",
             "netlist": netlist_check,

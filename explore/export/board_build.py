@@ -18,7 +18,7 @@ from flows.black_box import BlackBox
 from flows.clock_source import ClockSource
 from flows.devices import DEVICES, target_named
 from flows.families import FAMILIES
-from flows.families.family import BITSTREAM, LAYOUT
+from flows.families.family import BITSTREAM, LAYOUT, Clock, ClockLimit
 from flows.families.pll import Setting
 from flows.plan import FlowError, Plan
 from flows.runner import Products, Runner
@@ -45,6 +45,8 @@ class Layout(NamedTuple):
 
 
 class BoardBuild:
+    """A build in the open flow."""
+
     def __init__(self, variant: Variant, board: Board, runner: Runner) -> None:
         check_served(variant)
         self.variant = variant
@@ -93,23 +95,33 @@ class BoardBuild:
         board, design = self.board, self._netlist
         if not self._format.blind_to_pll:
             design = netlist.with_parameters(design, self.chip.pll.cell, clock.dividers)
-        plan = bitstream.layout_plan(
-            self.chip,
-            design,
-            bitstream.constraints(self.chip.family, board.pins, "oscillator", board.oscillator_mhz),
-            SEED,
-            congested=self.variant.traits.congested,
+        if (limit := self._clock_limit) and clock.mhz > limit.mhz:
+            raise ChoiceError(
+                f"the {limit.cause} of {self.chip.part} is specified for {limit.mhz:.1f} MHz;"
+                " lower --clock or leave it out"
+            )
+        pins = bitstream.constraints(
+            self.chip.family, board.pins, "oscillator", board.oscillator_mhz
         )
         try:
             self._check_capacity()
-            products = self._run(plan, "route")
+            products, found = self._lay_out(design, pins)
         except FlowError as error:
             if isinstance(explained := open_flow.explain(error), open_flow.DoesNotFit):
                 reason = f"{self.variant} does not fit {board.name}: it {explained}"
                 raise open_flow.DoesNotFit(reason, error.log) from None
             raise
         clocks = {"core": clock.mhz, "link": board.oscillator_mhz}
-        return Layout(clock, bitstream.read_timing(self.chip, products, clocks), products)
+        return Layout(
+            clock, bitstream.name_clocks(self.chip, found, clocks, products.log), products
+        )
+
+    def _lay_out(self, design: bytes, pins: bytes) -> tuple[Products, list[Clock]]:
+        """Places and routes a netlist, and gives the products with `LAYOUT` and the clocks."""
+        congested = self.variant.traits.congested
+        plan = bitstream.layout_plan(self.chip, design, pins, SEED, congested=congested)
+        products = self._run(plan, "route")
+        return products, open_flow.read_clocks(self._family, products)
 
     def trial_route(self) -> Layout:
         """The first route of an export that seeks the fastest clock. Raises `DoesNotFit`."""
@@ -124,6 +136,8 @@ class BoardBuild:
         layout = self.trial_route()
         while True:
             safe_mhz = (1 - self._format.clock_margin) * layout.timings["core"].fmax_mhz
+            if limit := self._clock_limit:
+                safe_mhz = min(safe_mhz, limit.mhz)
             layout = self.route(self._at_most(safe_mhz))
             if layout.timings["core"].slack_ns >= 0 or layout.clock == self._settings[0]:
                 return layout
@@ -157,10 +171,18 @@ class BoardBuild:
 
     def _check_capacity(self) -> None:
         """nextpnr alone would fill an ECP5-12F as if it were a 25F."""
-        if device := DEVICES.get(target_named(self.chip.part.lower()) or ""):
-            size = open_flow.count(self._family, netlist.cell_counts(self._netlist))
-            if reason := device.exceeded(**size):
-                raise open_flow.DoesNotFit(reason)
+        device = DEVICES.get(target_named(self.chip.part.lower()) or "")
+        if device and (reason := device.exceeded(**self._size)):
+            raise open_flow.DoesNotFit(reason)
+
+    @cached_property
+    def _size(self) -> dict[str, int]:
+        """Of the cores with their test bed."""
+        return open_flow.count(self._family, netlist.cell_counts(self._netlist))
+
+    @property
+    def _clock_limit(self) -> ClockLimit | None:
+        return self._family.clock_limit(self.chip.part, self._size["brams"])
 
     @property
     def _netlist(self) -> bytes:

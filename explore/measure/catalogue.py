@@ -10,10 +10,11 @@ from ..design import AnyDesign, split_flow
 from .cell_flow import CellFlow
 from .flow import Flow
 from .open_flow import OpenFlow
+from .tiled_flow import TiledFlow
 from .vivado_flow import VivadoFlow
 
 #: The first is the default.
-FLOWS: tuple[type[Flow], ...] = (OpenFlow, CellFlow, VivadoFlow)
+FLOWS: tuple[type[Flow], ...] = (OpenFlow, CellFlow, TiledFlow, VivadoFlow)
 FLOW_NAMES = tuple(dict.fromkeys(flow.name for flow in FLOWS))
 STRATEGIES = sorted({name for family in FAMILIES.values() for name in family.strategies})
 

@@ -11,7 +11,7 @@ from flows.plan import FlowError, Plan, content_key
 from flows.runner import Products
 from flows.tools import TOOLS
 
-from ..design import SizeHints
+from ..design import AnyDesign, SizeHints
 from ..traffic import Traffic
 from .code_digest import code_digest
 from .job import Duration, Job, Outcome, Steps, StepsTo
@@ -45,6 +45,8 @@ class Flow(ABC):
     synthesis_settles_area: ClassVar[bool] = True
     #: Whether its router can fail on many cores that would fit.
     may_congest: ClassVar[bool] = False
+    #: Whether several cores cost it so little that a sweep measures them and estimates none.
+    measures_every_count: ClassVar[bool] = False
     #: The figures that it measures and that no estimate has.
     further_fields: ClassVar[tuple[str, ...]] = ()
     #: A few words that go with its figures wherever they are printed.
@@ -93,6 +95,11 @@ class Flow(ABC):
     def cells(traits: SizeHints) -> int:
         """The size of one core, from which the times of its jobs follow."""
         return traits.rough_cells
+
+    @staticmethod
+    def job_design(kind: str, design: AnyDesign) -> AnyDesign:
+        """The design that a job of this kind works on, if one job serves several designs."""
+        return design
 
     @staticmethod
     def explain(failure: FlowError) -> FlowError:

@@ -41,10 +41,10 @@ class Measurement:
 
     def remaining(self) -> list[str]:
         """The kinds of the jobs that are still to run, if none fails."""
-        awaits_verification = not self._own and not self._verification
-        simulations = ["verification"] * awaits_verification + [
-            job.plan.kind for job in self._counts()
-        ]
+        verifies_itself = self._name_for("verification") == self.design.variant.name
+        awaits_verification = verifies_itself and not self._own and not self._verification
+        counts = [job.plan.kind for job in self._counts()]
+        simulations = ["verification"] * awaits_verification + counts
         return simulations + self.flow.remaining()
 
     def steps(self) -> Steps:
@@ -75,7 +75,7 @@ class Measurement:
         if run.status != "ok":
             ledger.link()
             return None
-        plan = generation_plan(self.design.variant.name, ledger.device.family)
+        plan = generation_plan(self._name_for("generation"), ledger.device.family)
         return (yield from ledger.prepare(plan))
 
     def _generate_own(self, source: OwnSource) -> StepsTo[Products | None]:
@@ -95,7 +95,10 @@ class Measurement:
 
     @cached_property
     def _verification_plan(self) -> Plan:
-        return verification_plan(self.design.variant.name, self._ledger.device.family)
+        return verification_plan(self._name_for("verification"), self._ledger.device.family)
+
+    def _name_for(self, kind: str) -> str:
+        return str(self.flow.job_design(kind, self.design).variant.name)
 
     @property
     def _verification(self) -> Run | None:

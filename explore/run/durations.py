@@ -10,7 +10,8 @@ LEAST_TIME_LIMIT = 15 * 60
 
 
 def expected_seconds(kind: str, design: AnyDesign) -> float:
-    variant, flow = design.variant, flow_for(design.target, design.flow)
+    flow = flow_for(design.target, design.flow)
+    variant = flow.job_design(kind, design).variant
     if kind in flow.jobs:
         return flow.jobs[kind].at(flow.cells(variant.traits) * variant.cores)
     duration = GENERATION if kind == "generation" else SIMULATION[best_simulator()]

@@ -1,6 +1,7 @@
 """A sweep: which designs of a space are measured, and which are left to estimates."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, get_args
 
@@ -35,7 +36,13 @@ def measured_designs(designs: Sequence[AnyDesign], route: Route) -> list[AnyDesi
     """Those that go through the tools. The others are estimated from them."""
     if route not in get_args(Route):
         raise ChoiceError(f"--route takes auto, all, none, not {route!r}")
-    return list(dict.fromkeys(d if route == "all" else d.single_core for d in designs))
+    measured: list[AnyDesign] = []
+    for design in designs:
+        if route != "none" and flow_for(design.target, design.flow).measures_every_count:
+            measured += design.single_core, design
+        else:
+            measured.append(design if route == "all" else design.single_core)
+    return list(dict.fromkeys(measured))
 
 
 class Sweep:
@@ -53,11 +60,21 @@ class Sweep:
         #: The kinds of job that each unfinished measurement needs.
         self.remaining = {m: kinds for m in measurements if (kinds := m.remaining())}
 
+    @property
+    def work(self) -> Counter[tuple[str, AnyDesign]]:
+        """The jobs to run, by kind and design. One that serves several designs counts once."""
+        work: Counter[tuple[str, AnyDesign]] = Counter()
+        for measurement, kinds in self.remaining.items():
+            for kind in kinds:
+                work[kind, measurement.flow.job_design(kind, measurement.design)] = kinds.count(
+                    kind
+                )
+        return work
+
     def expected_seconds(self, jobs: int) -> float:
-        total = longest = 0.0
+        total, longest = sum(n * expected_seconds(*job) for job, n in self.work.items()), 0.0
         for measurement, kinds in self.remaining.items():
             seconds = {kind: expected_seconds(kind, measurement.design) for kind in kinds}
-            total += sum(map(seconds.__getitem__, kinds))
             # A design's seeds run side by side, but each of its other jobs waits for the last.
             in_turn = (
                 n * (1 if kind == "route" else kinds.count(kind)) for kind, n in seconds.items()

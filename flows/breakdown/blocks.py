@@ -7,19 +7,19 @@ from collections.abc import Collection
 from ..families import Family
 from ..open_flow import count
 from ..runner import Products
-from .origins import COUNTED, SOURCE, Block, Origins, read_module
+from .origins import COUNTED, Block, read_origins
 
 #: The resources that are given for each block, in this order.
 BY_BLOCK = ("luts", "ffs", "brams")
 
 
-def read_blocks(family: Family, synthesized: Products) -> dict[str, list[int]]:
+def read_blocks(family: Family, synthesized: Products, copies: int = 1) -> dict[str, list[int]]:
     """The `BY_BLOCK` of each block without the blocks inside it. The top's name is empty."""
-    origins = Origins(read_module(synthesized, SOURCE), read_module(synthesized, COUNTED))
+    origins = read_origins(synthesized.folder, COUNTED, "top")
     names = _folded({origins.block(cell) for cell in origins.cells})
     cells: dict[str, Counter[str]] = defaultdict(Counter)
     for name, cell in origins.cells.items():
-        cells[names[origins.block(name)]][cell["type"]] += 1
+        cells[names[origins.block(name)]][cell["type"]] += copies
     areas = {name: count(family, types) for name, types in sorted(cells.items())}
     blocks = {name: [area[each] for each in BY_BLOCK] for name, area in areas.items()}
     return {name: amounts for name, amounts in blocks.items() if any(amounts)}

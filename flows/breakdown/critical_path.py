@@ -8,7 +8,7 @@ from ..families import Family
 from ..families.sdf import CLOCK_PINS, TimingGraph
 from ..open_flow import DELAYS, NETLIST
 from ..runner import Products
-from .origins import SOURCE, Origins, nets, read_module
+from .origins import Origins, nets, read_origins
 
 #: The harness's name for the design, as it begins the names of the flattened netlist.
 DESIGN = "design."
@@ -26,16 +26,20 @@ class Hop(NamedTuple):
 
 
 def read_critical_path(family: Family, synthesized: Products, routed: Products) -> dict[str, Any]:
-    """The path that sets the route's Fmax. With the clock's skew, its delays are the period.
+    """The path that sets the route's Fmax."""
+    if family.read_sdf:
+        hops = hops_in_graph(family.read_sdf(routed.read(DELAYS)))
+    else:
+        hops = _hops_in_report(json.loads(routed.read("report.json")))
+    return describe_path(synthesized, hops)
+
+
+def describe_path(synthesized: Products, hops: list[Hop]) -> dict[str, Any]:
+    """A path in the names of the source. With the clock's skew, its delays are the period.
 
     Logic includes the first register's output delay and the last one's setup time.
     """
-    if family.read_sdf:
-        hops = _hops_in_graph(family.read_sdf(routed.read(DELAYS)))
-    else:
-        hops = _hops_in_report(json.loads(routed.read("report.json")))
-    netlist = read_module(synthesized, NETLIST, "harness")
-    origins = Origins(read_module(synthesized, SOURCE), netlist, DESIGN)
+    origins = read_origins(synthesized.folder, NETLIST, "harness", DESIGN)
     cells = [_before_packing(hop.cell, origins) for hop in hops]
     blocks = [origins.block(cell) for cell in cells[1:-1] if cell and cell.startswith(DESIGN)]
     carries = groupby(hop.pin in CARRY_OUTPUTS for hop in hops if not hop.is_wire)
@@ -62,14 +66,10 @@ def _hops_in_report(report: dict[str, Any]) -> list[Hop]:
     return max(paths, key=lambda hops: sum(hop.ns for hop in hops))
 
 
-def _hops_in_graph(graph: TimingGraph) -> list[Hop]:
+def hops_in_graph(graph: TimingGraph) -> list[Hop]:
     """Walks back from the register that needs the longest period, by the latest inputs."""
-    _, pin, source, setup = max(
-        (graph.arrivals[data][source] + setup - edge, data, source, setup)
-        for data, (clock, setup) in graph.setups.items()
-        for source, edge in graph.arrivals[clock].items()
-        if source in graph.arrivals[data]
-    )
+    _, pin, source = max(graph.periods())
+    _, setup = graph.setups[pin]
     arrivals = {each: times[source] for each, times in graph.arrivals.items() if source in times}
     pins = [pin]
     while pin.name not in CLOCK_PINS:

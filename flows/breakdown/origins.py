@@ -8,8 +8,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -18,7 +19,6 @@ from ..families import Family
 from ..open_flow import SYNTHESIZED
 from ..plan import Plan
 from ..rtlil import script
-from ..runner import Products
 
 #: The module `top` as it was counted, and as it was before synthesis.
 COUNTED, SOURCE = "counted.json", "source.json"
@@ -55,9 +55,11 @@ def with_origins(plan: Plan, family: Family) -> Plan:
     return replace(plan, files=files, products=(*plan.products, COUNTED, SOURCE))
 
 
-def read_module(products: Products, file: str, name: str = "top") -> Json:
-    module: Json = orjson.loads(products.read(file))["modules"][name]
-    return module
+@lru_cache(maxsize=4)  # All the rows of a tiled layout ask for the same.
+def read_origins(synthesis: Path, file: str, module: str, prefix: str = "") -> "Origins":
+    """Traces a module of a netlist in the folder of a synthesis."""
+    source, netlist = (orjson.loads((synthesis / name).read_bytes()) for name in (SOURCE, file))
+    return Origins(source["modules"]["top"], netlist["modules"][module], prefix)
 
 
 def nets(cell: Json, direction: str) -> Iterator[int]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ..tool import yowasp
-from . import ecp5_fences
+from ..tool import Tool, yowasp
+from . import ecp5_die, ecp5_fences, ecp5_timing
 from .family import (
     BITSTREAM,
     CONSTRAINTS,
@@ -100,9 +100,8 @@ def _chip(platform: Any, oscillator_pin: str) -> Chip | None:
 
 
 def _floorplan(netlist: bytes, part: str) -> Floorplan:
-    size = int(part.split("-")[1].removesuffix("F"))
     luts = {name: footprint.luts for name, footprint in FAMILY.cells.items()}
-    return ecp5_fences.fence(netlist, ecp5_fences.DIES[size], luts)
+    return ecp5_fences.fence(netlist, ecp5_die.Die.of(part), luts)
 
 
 def _lpf(pins: Pins, clock: str, mhz: float) -> Iterator[str]:
@@ -116,7 +115,7 @@ def _lpf(pins: Pins, clock: str, mhz: float) -> Iterator[str]:
 
 FAMILY = Family(
     title="ECP5",
-    sources=(__name__, ecp5_fences.__name__),
+    sources=(__name__, ecp5_die.__name__, ecp5_fences.__name__, ecp5_timing.__name__),
     devices={
         **_grades(85, balls=381, luts=83_640, brams=208, dsps=156),
         **_grades(45, balls=381, luts=43_848, brams=108, dsps=72),
@@ -140,10 +139,12 @@ FAMILY = Family(
     carry_models=("read_verilog -defer +/lattice/common_sim.vh", CARRY_MODEL),
     tools={
         "nextpnr-ecp5": yowasp("nextpnr-ecp5", override="EXPLORE_NEXTPNR_ECP5"),
+        "numba": Tool(package="numba"),  # It compiles the tiled flow's placer.
         "ecppack": yowasp("nextpnr-ecp5", "ecppack"),
     },
     router="nextpnr-ecp5",
     floorplan=_floorplan,
+    clock_limit=ecp5_timing.clock_limit,
     spreading={"--placer": "static"},
     strategies=NO_WIDE_LUTS | PLACERS | ROUTER_2 | {"unfenced": Strategy(floorplanned=False)},
     bitstream=Bitstream(

@@ -61,6 +61,13 @@ class Clock(NamedTuple):
     constraint_mhz: float = math.nan
 
 
+class ClockLimit(NamedTuple):
+    """The fastest clock that a part is specified for, however short a design's paths are."""
+
+    mhz: float
+    cause: str
+
+
 class Floorplan(NamedTuple):
     """A netlist for the router, and the sites of each type that were taken only to guide it."""
 
@@ -149,6 +156,8 @@ class Family:
     #: Reads the delays in the router's SDF file, if the router's own Fmax leaves out paths.
     #: Raises `ValueError` for a design that cannot be timed.
     read_sdf: Callable[[bytes], "TimingGraph"] | None = None
+    #: The limit for a part and a design's number of block RAMs, if one is known.
+    clock_limit: Callable[[str, float], ClockLimit | None] = lambda part, brams: None
     #: Sites that the router's report counts as free, by type: how many each other type blocks.
     blocked_sites: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
 

@@ -12,6 +12,7 @@ from plotly.offline import get_plotlyjs
 from db import FIELDS, Row
 from db.published import Cells
 
+from ..floorplan import Floorplan
 from ..table import Table
 
 HERE = Path(__file__).parent
@@ -25,6 +26,7 @@ class Entry(NamedTuple):
     curve: tuple[tuple[int, float], ...]
     #: The command that writes its RTL.
     export: str | None
+    floorplan: Floorplan | None = None
 
 
 @dataclass(frozen=True)
@@ -104,8 +106,8 @@ def render(content: Content) -> str:
     # Many rows share a curve. And rows as lists are a third of the size of rows as objects.
     curves = {curve: n for n, curve in enumerate(dict.fromkeys(e.curve for e in content.entries))}
     rows = [
-        [*map(row.as_dict().get, content.columns), row.is_own, core, curves[curve], export]
-        for row, core, curve, export in content.entries
+        [*map(row.as_dict().get, content.columns), row.is_own, core, curves[curve], export, plan]
+        for row, core, curve, export, plan in content.entries
     ]
     figures = [
         vars(field) | {"kind": None, "scaling": field.scaling and field.scaling.name}

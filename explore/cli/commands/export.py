@@ -36,7 +36,11 @@ def export(
     ] = None,
     flow: Annotated[
         str | None,
-        typer.Option("--flow", metavar="FLOW", help="With --rtl: whose figures to give."),
+        typer.Option(
+            "--flow",
+            metavar="FLOW",
+            help="With --rtl: whose figures to give. With --board: open or tiled.",
+        ),
     ] = None,
     board: Annotated[
         str | None,
@@ -70,9 +74,9 @@ def export(
         raise ChoiceError("--clock goes with --board; RTL takes any clock")
     if not rtl and target is not None:
         raise ChoiceError("--target goes with --rtl; a board has its own device")
-    if not rtl and flow is not None:
-        raise ChoiceError("--flow goes with --rtl; a board is built with the default options")
     zynq = ZYNQ_BOARDS.get((board or "").strip().lower())
+    if zynq and flow is not None:
+        raise ChoiceError("a Zynq's project is built by Vivado, so it takes no --flow")
     if testbed and not zynq:
         raise ChoiceError(f"--testbed goes with --board {' or '.join(ZYNQ_BOARDS)}")
     system = zynq and System(variant, zynq, DEFAULT_MHZ if clock is None else clock, testbed)
@@ -87,7 +91,7 @@ def export(
         elif board is not None:
             from ...export.board import export_board
 
-            text = export_board(variant, board, clock, folder, work)
+            text = export_board(variant, board, clock, folder, work, design.flow)
         else:
             from ...export.rtl import export_rtl
 

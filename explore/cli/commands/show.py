@@ -10,6 +10,7 @@ from db import Point, Row, Store
 from db.board_fmax import BoardFmax, board_fmaxes
 from db.fields import FIGURES
 from reports.breakdown import blocks_text, path_text
+from reports.floorplan import floorplan_text
 from reports.summary import basis, figure, fmax_range
 from reports.terminal import fitted
 
@@ -18,7 +19,7 @@ from ...measure.describe import describe_run
 from ...measure.recipe import changes_since
 from ...own_cores.stored import UNVERIFIED, points_called, provenance
 from ...results.area_delay import Mapping, mappings
-from ...results.breakdown import breakdown
+from ...results.breakdown import breakdown, floorplan
 from ...results.measured import measured_row
 from ...results.rates import add_rates, link_gbps
 from ...results.rows import Results
@@ -83,6 +84,8 @@ def _print_row(folder: Workspace, store: Store, results: Results, row: Row, log:
     path, blocks = breakdown(results.runs(source))
     if path:
         print("\n" + path_text(path), end="")
+    if plan := floorplan(results.runs(source)):
+        print("\n" + floorplan_text(plan), end="")
     if blocks:
         print("\n" + blocks_text(blocks), end="")
     for run in results.runs(source):

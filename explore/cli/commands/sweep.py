@@ -193,7 +193,7 @@ def _describe(plan: Sweep, references: Sweep, jobs: int) -> str:
 
 
 def _work(plan: Sweep, jobs: int) -> str:
-    kinds = Counter(kind for kinds in plan.remaining.values() for kind in kinds)
+    kinds = Counter(kind for kind, _ in plan.work.elements())
     if not kinds:
         return "All are in the workspace already."
     work = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())

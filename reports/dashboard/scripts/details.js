@@ -3,6 +3,7 @@
 import { FIGURES, data, placeOf, rowKey } from "dashboard/data.js";
 import { byId, element } from "dashboard/dom.js";
 import { badge, spread, tilde, withUnit } from "dashboard/figures.js";
+import { floorplan } from "dashboard/floorplan.js";
 import { state, update } from "dashboard/state.js";
 
 const STALE = "Stale: these figures are of a design, tools or a way of counting that has changed.";
@@ -59,6 +60,7 @@ function variant(row, rows) {
     ),
     element("div", { className: "figures" }, ...figures.map((field) => figure(row, field))),
     element("code", { className: "toolbar parameters" }, ...parameters),
+    row.floorplan && floorplan(row.floorplan),
   );
 }
 

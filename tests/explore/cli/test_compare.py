@@ -10,6 +10,8 @@ from db import DatabaseError, Run
 from explore import ChoiceError, Design, Variant, Workspace
 from explore.imports.database import merge_into
 from explore.measure import breakdown
+from flows.breakdown.blocks import read_blocks
+from flows.breakdown.critical_path import read_critical_path
 from flows.families import FAMILIES
 from flows.runner import Products
 from tests.support import NAME
@@ -129,5 +131,5 @@ def test_an_import_refuses_damaged_details(tmp_path, damage):
 
 def test_products_that_cannot_be_traced_fail_no_measurement(tmp_path):
     family, empty = FAMILIES["ecp5"], Products(tmp_path)
-    assert breakdown.area_details(family, empty) == {}
-    assert breakdown.route_details(family, empty, empty) == {}
+    assert breakdown.optional_detail("blocks", read_blocks, family, empty) == {}
+    assert breakdown.optional_detail("path", read_critical_path, family, empty, empty) == {}

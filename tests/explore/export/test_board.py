@@ -14,9 +14,11 @@ from amaranth_src import ChoiceError, Variant
 from boards.board import Board
 from explore.export.board import check_netlist, export_board
 from explore.export.board_build import BoardBuild
+from explore.export.tiled_build import TiledBuild
 from explore.workspace import Workspace
-from flows import bitstream
+from flows import bitstream, open_flow
 from flows.devices import DEVICES
+from flows.families import FAMILIES
 from flows.open_flow import DoesNotFit
 from flows.plan import FlowError
 from flows.runner import Runner
@@ -77,7 +79,22 @@ def test_an_interleaved_core_for_the_ulx3s(workspace, tmp_path):
     assert ".device LFE5U-85F" in configuration
     assert "EHXPLLL" in configuration
     with pytest.raises(FlowError, match="no Fmax for the 125 MHz core clock"):
-        bitstream.read_timing(build.chip, layout.products, {"core": 125, "link": 25})
+        found = open_flow.read_clocks(FAMILIES["ecp5"], layout.products)
+        bitstream.name_clocks(build.chip, found, {"core": 125, "link": 25}, "")
+    with pytest.raises(ChoiceError, match=r"block RAM of .* is specified for 212\.0 MHz"):
+        build.route(build.clock_for(225))
+
+
+def test_a_bitstream_through_the_tiled_flow(workspace, tmp_path):
+    variant = Variant.parse("halfsiphash-1-1-serial-host-bare")
+    with pytest.raises(ChoiceError, match="needs a board with an ECP5"):
+        export_board(variant, "icebreaker", None, tmp_path, workspace, "tiled")
+    build = TiledBuild(variant, Board.load("ulx3s-85f"), workspace.runner())
+    layout = build.route(build.clock_for(100))
+    assert layout.timings["core"].fmax_mhz > 120
+    assert layout.timings["link"].slack_ns > 0
+    (tmp_path / "core.bit").write_bytes(build.pack(layout))
+    assert "EHXPLLL" in unpacked("ecpunpack", tmp_path / "core.bit")
 
 
 def test_a_netlist_that_gives_other_digests_is_refused(workspace, monkeypatch):
