@@ -84,12 +84,18 @@ static void print_hex(uint32_t value, int digits)
         REGISTER(CSR_HOST_CHARACTER_ADDR) = (uint8_t)"0123456789abcdef"[value >> 4 * digits & 15];
 }
 
-/* The cycles of one call. The compiler must treat every way alike, so it may not look inside. */
-static uint32_t __attribute__((noipa)) cycles_of(way *hash, size_t offset, size_t length, int *result)
+/* The cycles of a second call, which finds the caches warm. The compiler must treat every way
+ * alike, so it may not look inside. */
+static uint32_t __attribute__((noipa))
+cycles_of(way *hash, const uint8_t *message, size_t length, int *result)
 {
-    uint32_t before = REGISTER(CSR_HOST_CYCLES_ADDR);
-    *result = hash(buffer + offset, length);
-    return REGISTER(CSR_HOST_CYCLES_ADDR) - before;
+    uint32_t cycles = 0;
+    for (int call = 0; call < 2; call++) {
+        uint32_t before = REGISTER(CSR_HOST_CYCLES_ADDR);
+        *result = hash(message, length);
+        cycles = REGISTER(CSR_HOST_CYCLES_ADDR) - before;
+    }
+    return cycles;
 }
 
 /* Hashes the bytes 0, 1, 2 and so on, `offset` bytes past an aligned address. */
@@ -98,12 +104,10 @@ static void report(const char *name, way *hash, size_t offset, size_t length)
     int result;
     for (size_t i = 0; i < length; i++)
         buffer[offset + i] = (uint8_t)i;
-    cycles_of(hash, offset, length, &result); /* warms the caches */
-    uint32_t overhead = cycles_of(not_at_all, 0, 0, &result);
-    overhead = cycles_of(not_at_all, 0, 0, &result);
     for (size_t i = 0; i < sizeof digest; i++)
         digest[i] = 0;
-    uint32_t cycles = cycles_of(hash, offset, length, &result) - overhead;
+    uint32_t overhead = cycles_of(not_at_all, buffer, 0, &result);
+    uint32_t cycles = cycles_of(hash, buffer + offset, length, &result) - overhead;
 
     print(name), print(" "), print_hex(length, 4), print(" ");
     if (result)

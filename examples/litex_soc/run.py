@@ -61,7 +61,8 @@ def compile_firmware(system: System) -> list[int]:
     Path("regions.ld").write_text(export.get_linker_regions(system.bus.regions))
     target = ("-march=rv32im_zicsr", "-mabi=ilp32", "-ffreestanding", "-fno-pic", "-nostdlib")
     linking = ("-static", "-Wl,--build-id=none", "-L.", "-T", HERE / "firmware.ld")
-    sources = (HERE / "firmware.c", HERE / "software.c")
+    # In this order, neither way of hashing shares a line of the 4 KiB cache with its caller.
+    sources = (HERE / "software.c", HERE / "firmware.c")
     call(COMPILER, "-O2", "-Wall", "-Werror", *target, *linking, "-I.", *sources, "-o", "rom.elf")
     call(OBJCOPY, "-O", "binary", "rom.elf", "rom.bin")
     return get_mem_data("rom.bin", data_width=32, endianness="little")
