@@ -8,6 +8,7 @@ from amaranth.lib.wiring import In, Out
 
 from ..algorithm import VariantLike
 from ..bus.ingress import Ingress, beat_layout
+from ..parts.comparison import differed
 from ..parts.registers import delayed, named
 from .layouts import KEY_SLOT_BITS, row_layout, ticket_layout
 from .sizes import Sizes
@@ -110,9 +111,8 @@ class Dispatcher(wiring.Component):
 
     def _key_has_changed(self, m: Module, early: data.View, starts: Value) -> Value:
         """Whether the key of two cycles ago may differ from that of the message before."""
-        flips = self.beats.payload.key ^ early.key
-        by_byte = Cat(flips[low : low + 8].any() for low in range(0, len(flips), 8))
-        changes = delayed(m, delayed(m, by_byte, name="key_flips").any(), name="key_changes")
+        flips = differed(m, self.beats.payload.key, early.key, group_bits=8, name="key_flips")
+        changes = delayed(m, flips, name="key_changes")
         changed = Signal(init=1)
         m.d.sync += changed.eq((changed | changes) & ~starts)
         return changed | changes

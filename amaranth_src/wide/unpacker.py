@@ -87,12 +87,18 @@ class Unpacker(wiring.Component):
             Cat(delayed(m, chosen, name="word"), delayed(m, about, latency, name="about")),
         )
 
-        offered = output.entries.payload
+        # The key joins its word in one more register, since an engine may compare it at once.
+        entry, offered = output.entries.payload, Signal.like(word, name="offered", reset_less=True)
         m.d.comb += [
-            *(word[name].eq(offered[name]) for name in ("data", "size", "last")),
-            keys.read.addr.eq(offered.key_slot),
-            word.key.eq(keys.read.data),
-            self.words.valid.eq(output.entries.valid),
-            output.entries.ready.eq(self.words.ready),
+            keys.read.addr.eq(entry.key_slot),
+            output.entries.ready.eq(~self.words.valid | self.words.ready),
+            word.eq(offered),
         ]
+        with m.If(output.entries.ready):
+            m.d.sync += [
+                self.words.valid.eq(output.entries.valid),
+                *(offered[name].eq(entry[name]) for name in ("data", "size", "last")),
+                offered.key.eq(keys.read.data),
+                offered.id.eq(0),
+            ]
         return m

@@ -395,7 +395,8 @@ def test_a_dark_phone_needs_no_sideways_scrolling(visit, workspace):
 
 def test_a_crowd_keeps_its_front_and_zooming_brings_out_the_rest(visit, tmp_path):
     workspace = Workspace(tmp_path)
-    options = dict.fromkeys(("cores", "width", "adder", "padding"), "all") | {"bus": "axi,bare"}
+    options = dict.fromkeys(("cores", "adder", "padding"), "all")
+    options |= {"width": "64,32", "bus": "axi,bare"}
     with workspace.store(create=True) as store:
         invent_sweep(store, Space(**options).designs()[0])
     page = visit(write_dashboard(workspace))
