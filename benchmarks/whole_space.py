@@ -61,6 +61,7 @@ class Clock(Observer):
 
 
 def empty_workspace(folder: str, routed: Workspace) -> Workspace:
+    (routed.path / "jobs").mkdir(parents=True, exist_ok=True)
     Path(folder, "jobs").symlink_to((routed.path / "jobs").resolve())
     return Workspace(folder)
 
