@@ -3,8 +3,11 @@
 import contextlib
 import sqlite3
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+from typing import Any
 
+from amaranth_src import AXES, ChoiceError, Variant
 from db import Point, Store, results_table
 
 from ..measure.catalogue import supports
@@ -25,6 +28,22 @@ class ResultsStore(Store):
                 results_table.create(self, COLUMNS)
                 self.changed(known_points(self))
 
+    def points(self, *, measured: bool = False) -> list[Point]:
+        """A variant that was stored before an axis existed has that axis's default."""
+        points = super().points(measured=measured)
+        for point in points:
+            if not point.is_own and not AXES.keys() <= point.axes.keys():
+                point.axes = _axes_of(point.core) | point.axes
+        return points
+
     def changed(self, points: Sequence[Point]) -> None:
         points = [point for point in points if supports(point.target, point.flow)]
         results_table.write(self, map(measured_row, points, self.runs_of(points)))
+
+
+@cache
+def _axes_of(variant: str) -> dict[str, Any]:
+    try:
+        return dict(Variant.parse(variant).axes)
+    except ChoiceError:  # only a later version knows it
+        return {}

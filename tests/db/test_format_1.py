@@ -50,6 +50,12 @@ def test_it_opens_with_every_row_and_log_and_can_be_queried(explore, released):
     explore("dashboard")
 
 
+def test_its_variants_have_the_defaults_of_later_axes(explore, released):
+    generated = [row for row in listed(explore) if row["algo"].endswith("siphash")]
+    assert generated == listed(explore, "--algo", "siphash,halfsiphash", "--tag", "none")
+    assert {row["streams"] for row in generated if row["arch"] == "interleaved"} <= {"separate"}
+
+
 def test_it_imports_and_is_left_as_it_was(explore, tmp_path):
     theirs = shutil.copyfile(RELEASED / "results.sqlite", tmp_path / "theirs.sqlite")
     assert "Added as stale" in explore("import", theirs).stderr
