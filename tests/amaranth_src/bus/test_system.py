@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import pytest
-from cocotb_tools.runner import get_results, get_runner
 
 from amaranth_src import ChoiceError, Variant
 from amaranth_src.variant import combinations
-from flows import rtlil
+from tests.support.cocotb_bench import run_bench
 
 
 @pytest.mark.needs("iverilog")
@@ -21,16 +20,8 @@ from flows import rtlil
     ],
 )
 def test_the_bus_follows_its_protocol(runner, tmp_path, monkeypatch, options, scenarios):
-    name = f"halfsiphash-1-1-{options}"
-    design = rtlil.convert(Variant.parse(name).create())
-    verilog = runner.run(rtlil.verilog_plan(design)).folder / "design.v"
-    monkeypatch.syspath_prepend(Path(__file__).parent)
-    icarus = get_runner("icarus")
-    icarus.build(
-        sources=[verilog], hdl_toplevel="top", build_dir=tmp_path, timescale=("1ns", "1ps")
-    )
-    results = icarus.test("system_bench", "top", build_dir=tmp_path, extra_env={"VARIANT": name})
-    assert get_results(results) == (scenarios, 0)
+    bench, name = Path(__file__).with_name("system_bench.py"), f"halfsiphash-1-1-{options}"
+    assert run_bench(runner, monkeypatch, tmp_path, bench, name) == (scenarios, 0)
 
 
 @pytest.mark.parametrize(
