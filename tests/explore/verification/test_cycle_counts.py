@@ -44,7 +44,8 @@ def test_the_interleaved_core_sustains_its_rates(runner, tmp_path):
         assert cost.latency == pytest.approx(run.times([length])[0], rel=0.01), length
     # The ring never waits: a cycle for each padded word, and two to finalize.
     assert [costs[length].cycles for length in short] == [length // 8 + 3 for length in short]
-    assert [n for n in costs if not costs[n].simulated] == [13, 40, 100, 112, 777, 1518, 70001]
+    interpolated = [13, 40, 100, 112, 777, 1518, 1900, 2651]
+    assert [n for n in costs if not costs[n].simulated] == [*interpolated, 70001]
 
     imix = ([40] * 7 + [576] * 4 + [1500]) * 1500
     Random(7).shuffle(imix)
