@@ -19,7 +19,17 @@ def test_from_an_empty_workspace_to_an_export(explore, tmp_path):
     first = explore(*one_core)
     assert first.stdout.startswith(f"Winner: {SERIAL}") and "MHz" in first.stderr
     explore(*shlex.split(first.stdout.splitlines()[-1])[1:])
-    assert "| routed |" in next((tmp_path / SERIAL).glob("*.md")).read_text()
+    datasheet = next((tmp_path / SERIAL).glob("*.md")).read_text()
+    assert "| routed |" in datasheet
+
+    # A word takes 32 cycles, which makes two bits of link in each.
+    assert "| Any mix of frames of 64..1518 bytes | 2 | 0.31 | frames of" in datasheet
+    assert "one stream holds 2 bits of link a cycle" in explore("show", SERIAL).stdout
+    (tmp_path / "sizes.txt").write_text("1518\n64\n")
+    listed = explore(*one_core, "--clock", 50, "--line-rate", "100M", "--traffic", "sizes.txt")
+    assert "It holds a link of 0.10 Gb/s on 2 listed frames" in listed.stdout
+    too_fast = explore(*one_core, "--clock", 50, "--line-rate", "1G", status=1)
+    assert too_fast.stderr.count("\n") == 1 and "with line_gbps 0.10" in too_fast.stderr
 
     again = explore(*one_core, "--format", "json")
     (row,) = json.loads(again.stdout)
