@@ -16,6 +16,9 @@ from .buffers import SPARE_MESSAGES, spare_words
 from .ring import lane_signature
 from .waiting_keys import WaitingKeys
 
+#: A buffer of up to this many words is for a small device, and so is built with the least logic.
+SMALL_BUFFER_WORDS = 512
+
 
 class FrontEnd(wiring.Component):
     """A circular buffer of words, from which each lane reads its own message.
@@ -27,6 +30,7 @@ class FrontEnd(wiring.Component):
     Parameters
     ----------
     shares_keys : Whether the key seldom changes. The input then stops while eight keys wait.
+        A small buffer has a place for every key in any case, which spares it their comparison.
 
     Members
     -------
@@ -46,7 +50,8 @@ class FrontEnd(wiring.Component):
                 raise ValueError(
                     f"the buffer's {name} must be a power of two from {2 * spare}, not {size}"
                 )
-        self._traits, self._shares_keys = traits, shares_keys
+        self._traits, self._is_small = traits, words <= SMALL_BUFFER_WORDS
+        self._shares_keys = shares_keys and not self._is_small
         self._address_bits = words.bit_length() - 1
         number_bits = traits.open_messages.bit_length()
         super().__init__(
@@ -97,8 +102,8 @@ class FrontEnd(wiring.Component):
         for age in range(traits.lanes):
             name = f"cursor{age + 1}"
             cursors.append(delayed_fields(m, cursors[-1], 1, name=name, reset=("active", "new")))
-        # The buffer's blocks lie far apart, so its output gets a register if the ring has the time.
-        lead = min(BlockRam.LATENCY + 1, traits.lanes - 1)
+        # A large buffer's blocks lie far apart, so its output gets a register if there is time.
+        lead = min(BlockRam.LATENCY + (not self._is_small), traits.lanes - 1)
         cursor, reading, keying = cursors[-1], cursors[-1 - lead], cursors[-1 - keys.latency]
         following = delayed(m, (cursors[-2].position + 1)[:-1], name="following")
         is_written = differed(m, reading.position, head, group_bits=2, name="before_head")
