@@ -12,10 +12,10 @@ const digits = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 export function drawPublished() {
   const points = sources.get(state.source);
   const derived = points.some((point) => point.gbps_derived);
-  const subtitle = state.source + (derived ? "; † from clock and cycles" : "");
+  const notes = [state.source, derived && "† from clock and cycles"];
   const x = { title: `Published area, ${points[0].area_unit}`, values: distinct(points, "area") };
   const y = { title: "Published throughput, Gb/s", values: distinct(points, "gbps") };
-  const { xaxis, yaxis } = axes(ID, x, y, { notes: [subtitle] });
+  const { xaxis, yaxis } = axes(ID, x, y, { notes });
   const texts = points.map((point) => ({
     x: point.area,
     y: point.gbps,

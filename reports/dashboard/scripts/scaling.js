@@ -102,7 +102,10 @@ function drawSizes(rows, view) {
     "sizes-plot",
     { title: "Message size, bytes", values: traces.flatMap(({ x }) => x) },
     { title: title("gbps"), values: traces.flatMap(({ y }) => y) },
-    { notes: [view.subject, view.filters], ticks: Array.from({ length: 10 }, (_, n) => 4 ** n) },
+    {
+      notes: [view.subject, "One core, unless a name gives more", view.filters],
+      ticks: Array.from({ length: 10 }, (_, n) => 4 ** n),
+    },
   );
   const describe = (row, { x, y }) => [
     heading(row),

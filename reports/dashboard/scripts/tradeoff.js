@@ -70,6 +70,8 @@ export function drawTradeOff(view) {
     ...basisLegend(everything),
     ...others.slice(0, 1).map(faintLegend),
   ];
+  const hasBars = traces.some((trace) => trace.error_x?.array || trace.error_y?.array);
+  if (hasBars) traces.push(barLegend());
   const annotations = [
     ...efficiency.map(({ label }) => label),
     ...referenceRows.map(referenceLabel),
@@ -186,6 +188,11 @@ const ring = (row) => ({
 /** Faint points may lie above the front, so a saved plot must say what they are. */
 const faintLegend = () =>
   legendEntry("faint: other fronts", { marker: { color: `${colour("muted")}55`, size: 7 } });
+
+const barLegend = () =>
+  legendEntry("range or interval", {
+    marker: { color: colour("muted"), symbol: "line-ns-open", size: 10 },
+  });
 
 function styleLegend(name, row) {
   const { color, shape } = style(row);
