@@ -4,7 +4,7 @@ import re
 from numbers import Real
 
 from amaranth_src import Variant
-from db import FIELDS, Point, Run, Store
+from db import FIELDS, Point, Row, Run, Store
 from db.board_fmax import board_fmaxes
 from db.imported import imported_rows
 from db.software import software_rates
@@ -28,8 +28,7 @@ def check_readable(store: Store) -> None:
     for point, runs in zip(measured, store.runs_of(measured), strict=True):
         _check_runs(point, runs)
     for row in Results(store).rows(points):
-        for name, field in FIELDS.items():
-            _expect(row[name], Real if field.kind in (int, float) else field.kind)
+        check_types(row)
     for (key,) in store.connection.execute("SELECT key FROM runs").fetchall():
         store.log(key)
         _check_details(store.run(key))
@@ -39,6 +38,11 @@ def check_readable(store: Store) -> None:
     for (variant,) in store.connection.execute("SELECT variant FROM board_fmax").fetchall():
         for search in board_fmaxes(store, variant):
             _expect(search.built_mhz + search.passed_mhz + (search.failed_mhz or 0), Real)
+
+
+def check_types(row: Row) -> None:
+    for name, field in FIELDS.items():
+        _expect(row[name], Real if field.kind in (int, float) else field.kind)
 
 
 def _check_axes(point: Point) -> None:

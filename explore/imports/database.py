@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from amaranth_src import ChoiceError
-from db import DatabaseError, Identity, Store
+from db import DatabaseError, Identity
 from db.merge import Merged, merge, snapshot
 
 from ..measure.catalogue import supports
@@ -29,24 +29,27 @@ def merge_into(workspace: Workspace, path: Path) -> tuple[str, list[str]]:
     """Gives a summary, and remarks."""
     if workspace.database.exists() and path.samefile(workspace.database):
         raise ChoiceError(f"{path} is this workspace's own database; name another --workspace")
-    with checked_snapshot(path) as theirs, workspace.store(create=True) as store:
-        merged = merge(store, theirs, supports)
-        stale = {point.identity for point in store.points(measured=True) if changes_since(point)}
+    with snapshot(path) as theirs:
+        with refusing_damage(path):
+            check_readable(theirs)
+        with workspace.store(create=True) as store:
+            merged = merge(store, theirs, supports)
+            stale = {
+                point.identity for point in store.points(measured=True) if changes_since(point)
+            }
     return _summary(merged), _remarks(merged, [name for name in merged.taken if name in stale])
 
 
 @contextmanager
-def checked_snapshot(path: Path) -> Iterator[Store]:
-    """A private copy of someone's database, of which every part has been read once."""
-    with snapshot(path) as theirs:
-        try:
-            check_readable(theirs)
-        except (DatabaseError, sqlite3.DatabaseError, *DAMAGE) as error:
-            raise DatabaseError(
-                f"{path} is damaged ({type(error).__name__}: {error}), so nothing of it is used;"
-                " ask for another copy"
-            ) from None
-        yield theirs
+def refusing_damage(path: Path) -> Iterator[None]:
+    """Turns whatever goes wrong in reading someone's database into one refusal."""
+    try:
+        yield
+    except (DatabaseError, sqlite3.DatabaseError, *DAMAGE) as error:
+        raise DatabaseError(
+            f"{path} is damaged ({type(error).__name__}: {error}), so nothing of it is used;"
+            " ask for another copy"
+        ) from None
 
 
 def _summary(merged: Merged) -> str:

@@ -8,24 +8,26 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from amaranth_src import Variant
+from amaranth_src import ChoiceError, Variant
 from db import FIELDS, Identity, Point, Row, Run, Store
 from db.fields import FIGURES
+from db.merge import snapshot
 from flows.fmax_search import MAX_TRIALS
 from flows.tools import ToolError
 
 from ..design import Design
-from ..measure.catalogue import flow_for, supports, why_no_clock
+from ..measure.catalogue import flow_for, why_no_clock
 from ..measure.flow import Effort
 from ..measure.ledger import Ledger
 from ..measure.recipe import changes_since
 from ..results.conditions import Condition
-from ..results.measured import measured_row
+from ..results.measured import measured_row, read_row
 from ..results.rows import known_points
 from ..search.sweep import MAX_SEEDS, Sweep
 from ..space import Space
 from ..workspace import Workspace
-from .database import checked_snapshot
+from .checks import check_types
+from .database import refusing_damage
 
 COMPARED = ("status", "verified", *FIGURES, "fmax_low", "fmax_high")
 
@@ -33,16 +35,12 @@ COMPARED = ("status", "verified", *FIGURES, "fmax_low", "fmax_high")
 class Claim(NamedTuple):
     """A row of theirs that went through the tools."""
 
+    design: Design
     row: Row
     #: Their seeds or trials, which are repeated.
     effort: Effort
     #: The parts of their recipe that differ here, such as `design` or `yosys`.
     changes: list[str]
-
-    @property
-    def design(self) -> Design:
-        name, target, flow = self.row.identity
-        return Design(Variant.parse(name), target, flow)
 
 
 class Difference(NamedTuple):
@@ -62,20 +60,25 @@ def read_claims(
 ) -> tuple[list[Claim], dict[Identity, str]]:
     """The chosen rows that can be measured here, and why each of the others cannot."""
     claims, obstacles = [], {}
-    with checked_snapshot(path) as theirs, Store(None) as scratch:
+    # A flow's tools are looked for once, and not for each of its rows.
+    missing: dict[tuple[str, str, bool], str | None] = {}
+    with snapshot(path) as theirs, refusing_damage(path):
         points = [point for point in theirs.points(measured=True) if space.admits(point.all_axes)]
         points.sort(key=lambda point: point.identity)
         for point, runs in zip(points, theirs.runs_of(points), strict=True):
-            if not supports(point.target, point.flow):
-                obstacles[point.identity] = "this version does not know its device or flow"
+            try:
+                claim = _claim(point, runs)
+            except ChoiceError as error:
+                obstacles[point.identity] = str(error)
                 continue
-            claim = _claim(point, runs)
-            if not all(condition(claim.row) for condition in conditions):
-                continue
-            if reason := _obstacle(claim, scratch):
-                obstacles[point.identity] = reason
-            else:
-                claims.append(claim)
+            if all(condition(claim.row) for condition in conditions):
+                needs = point.target, point.flow, bool(claim.effort.seeds)
+                if needs not in missing:
+                    missing[needs] = _missing_tool(claim)
+                if reason := missing[needs]:
+                    obstacles[point.identity] = reason
+                else:
+                    claims.append(claim)
     return claims, obstacles
 
 
@@ -113,26 +116,32 @@ def outcomes(claims: Iterable[Claim], store: Store) -> Iterator[Outcome]:
 
 
 def _claim(point: Point, runs: Sequence[Run]) -> Claim:
-    row = measured_row(point, runs)
+    """Raises `ChoiceError` with the reason if no machine with this version can measure it."""
+    if point.is_own:
+        raise ChoiceError("the database does not hold the sources of their own RTL")
+    try:
+        design = Design(Variant.parse(point.variant), point.target, point.flow)
+        flow = flow_for(point.target, point.flow)
+    except ChoiceError:
+        raise ChoiceError("this version does not know its variant, device or flow") from None
+    check_types(row := read_row(point, runs))
     last = max((run.seed for run in runs if run.seed is not None), default=0)
     if row.status == "ok" and not row.is_timed:
         last = 0  # A search that has not ended claims no clock.
-    is_search = flow_for(point.target, point.flow).numbered == "trial"
-    effort = Effort(1, last) if is_search and last else Effort(last)
-    return Claim(row, effort, changes_since(point))
+    effort = Effort(1, last) if flow.numbered == "trial" and last else Effort(last)
+    if effort.seeds > MAX_SEEDS or effort.trials > MAX_TRIALS:
+        raise ChoiceError("it has more seeds or trials than a sweep runs")
+    return Claim(design, row, effort, changes_since(point))
 
 
-def _obstacle(claim: Claim, scratch: Store) -> str | None:
-    if claim.row.is_own:
-        return "the database does not hold the sources of their own RTL"
-    if claim.effort.seeds > MAX_SEEDS or claim.effort.trials > MAX_TRIALS:
-        return "it has more seeds or trials than a sweep runs"
+def _missing_tool(claim: Claim) -> str | None:
     design = claim.design
     if claim.effort.seeds and (reason := why_no_clock(design)):
         return reason
     try:
-        flow_for(design.target, design.flow)(Ledger(design, scratch), claim.effort)
-    except ToolError as error:  # A flow looks for its tools when it is made.
+        with Store(None) as scratch:  # A flow looks for its tools when it is made.
+            flow_for(design.target, design.flow)(Ledger(design, scratch), claim.effort)
+    except ToolError as error:
         return str(error)
     return None
 

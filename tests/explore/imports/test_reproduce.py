@@ -95,3 +95,14 @@ def test_what_is_no_database_gets_one_line(theirs, tmp_path, capsys, name):
     (tmp_path / "notes.txt").write_text("no database")
     assert run(["reproduce", name]) == 2
     assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    "damage", ["runs SET luts = 'many'", "runs SET details = '{}'", "points SET axes = '['"]
+)
+def test_a_damaged_file_is_refused(theirs, capsys, damage):
+    with theirs.store() as store, store.connection as connection:
+        connection.execute(f"UPDATE {damage}")
+    assert run(["reproduce", "theirs", "--dry-run"]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "is damaged" in line
