@@ -1,4 +1,4 @@
-"""Times `list` and `pick` on 10,000 and on 100,000 made-up rows, for docs/performance.md.
+"""Times commands on 10,000 and on 100,000 made-up rows, for docs/performance.md and figures.md.
 
     python benchmarks/large_workspace.py [FOLDER [ROWS...]]
 
@@ -28,6 +28,10 @@ COMMANDS = (
     "list",
     "list --format json",
     "list --format csv",
+    "list --format latex",
+    "table welte-4 --with own,imported",
+    "plot -o {folder}/figure.pdf",
+    "reproduce {folder} --sample 5 --dry-run",
 )
 
 
@@ -48,7 +52,8 @@ def fill(workspace: Workspace, rows: int) -> None:
 def seconds(command: str, workspace: Workspace) -> tuple[float, float]:
     """Of the wall clock, and of CPU."""
     # Every contender that `pick` would go on to route is made up too.
-    words = [*command.split(), *(["--budget", "0s"] * command.startswith("pick"))]
+    words = [word.format(folder=workspace.path) for word in command.split()]
+    words += ["--budget", "0s"] * command.startswith("pick")
     before, started = os.times(), time.perf_counter()
     subprocess.run(
         [sys.executable, "-m", "explore", *words, "--workspace", workspace.path],

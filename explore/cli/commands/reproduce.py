@@ -123,6 +123,8 @@ def _report(outcome: "Outcome") -> Iterator[str]:
         return
     table = aligned(["field", "theirs", "ours", "change"], list(map(_cells, differences)))
     reasons = {"Their reason": claim.row.reason, "Our reason": ours.reason}
+    if claim.row.reason == ours.reason:
+        reasons = {}
     lines = [
         *table.splitlines(),
         *(f"{whose}: {reason}" for whose, reason in reasons.items() if reason),
