@@ -118,6 +118,11 @@ class Question:
             cores += self._behind_a_dispatcher(every_build)
         if not space.values.keys() & FEED_AXES:
             cores = [core for core in cores if not core.variant.length] or cores
+        if "padding" not in space.values:
+            # An architecture that cannot pad has an easier source than the others.
+            cores = [
+                c for c in cores if not (c.variant.arch and c.variant.padding == "host")
+            ] or cores
 
         # A measured core of another width competes too.
         interfaces = {_interface(core.point.all_axes) for core in cores}

@@ -101,6 +101,7 @@ def test_the_message_length_changes_the_winner(workspace):
         ("siphash-2-4-interleaved-w64-x1-host", {"padding": "host"}),
         ("siphash-2-4-interleaved-w64-x1-bare", {"bus": "bare"}),
         ("siphash-2-4-pipeline-x1", {"arch": "pipeline"}),
+        ("siphash-2-4-welte-w64-x1", {"arch": "welte"}),
         ("sha256", {"algo": "sha256"}),
     ],
 )
