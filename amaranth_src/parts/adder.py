@@ -72,15 +72,23 @@ def _ecp5_chain(m: Module, adder: XorAdder, *optional: Value | None) -> Value:
     c, enable, carry_in = optional
     # Each half of a CCU2C propagates the carry where its LUT4 gives 1, and otherwise generates
     # what that LUT gives with C and D low: here A. Unused pins are tied high, which needs no route.
+    # The other operands take the last pins, because C and D are much quicker to reach than A and B.
     high = Const(1)
-    propagate = truth_table(lambda a, b, x, on: a ^ ((b if c is None else b ^ x) & on))
+    gate = [] if enable is None else [enable]
+    operands = [[b, *([] if c is None else [c[i]]), *gate] for i, b in enumerate(adder.b)]
+    unused = 3 - len(operands[0])
+
+    def propagates(a: int, *others: int) -> int:
+        *addends, on = others[unused:] if gate else (*others[unused:], 1)
+        return a ^ (sum(addends) & on)
+
+    propagate = truth_table(lambda a, b, c, d: propagates(a, b, c, d))
     bits = [
-        (propagate, a, adder.b[i], high if c is None else c[i], high if enable is None else enable)
-        for i, a in enumerate(adder.a)
+        (propagate, a, *[high] * unused, *rest) for a, rest in zip(adder.a, operands, strict=True)
     ]
     if carry_in is not None:
         # The chain begins with a carry, which this propagates or not. D is the quickest pin.
-        bits.insert(0, (truth_table(lambda a, b, x, on: on), high, high, high, carry_in))
+        bits.insert(0, (truth_table(lambda a, b, c, d: d), high, high, high, carry_in))
     if len(bits) % 2:  # the spare half gives the carry as its sum
         bits.append((0, high, high, high, high))
 
