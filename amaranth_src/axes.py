@@ -91,6 +91,7 @@ BUS_AXES = ("bus", "clocks")
 
 _BY_PROCESSOR = ("feed", "registers")
 _ONE_STREAM = ("streams", "one")
+_DEALT: list[tuple[str, Choice]] = [_ONE_STREAM, *(("width", bits) for bits in WIDE_WIDTHS)]
 _WITHOUT_TAGS: dict[tuple[str, Choice], str] = {
     **{("feed", feed): "tags need a stream of whole frames, --feed packets" for feed in FEEDS[1:]},
     **{("width", bits): "a tag must fill whole beats, so give --width 64" for bits in WIDE_WIDTHS},
@@ -102,7 +103,7 @@ CONFLICTS: tuple[tuple[tuple[str, Choice], tuple[str, Choice], str], ...] = (
     (("arch", "pipeline"), _BY_PROCESSOR, "it takes a whole message in each cycle"),
     *(
         (("arch", "welte"), choice, "the source pads for it, and a dispatcher needs TKEEP")
-        for choice in (*(("width", bits) for bits in WIDE_WIDTHS), _ONE_STREAM)
+        for choice in _DEALT
     ),
     (("width", 64), _BY_PROCESSOR, "the registers have 32 bits, so give --width 32"),
     *(

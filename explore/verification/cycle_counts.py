@@ -115,11 +115,12 @@ def count_at_length(bench: Bench, length: int) -> Point:
     stream = checked_results(bench, cycle(schedule(variant, messages)))
     if count := _messages_to_even_out(variant, length):
         results = list(islice(stream, count))
-        cycles: float | None = _in_whole_cycles(_settled_gap(results), variant.cores)
+        cycles = _in_whole_cycles(_settled_gap(results), variant.cores)
     else:
         results = [next(stream)]
-        while not (cycles := sustained_cycles(results, _messages_to_fill(traits, length))):
+        while not (sustained := sustained_cycles(results, _messages_to_fill(traits, length))):
             results.append(next(stream))
+        cycles = sustained
     # The first packet never waits for later ones, but a lane shares the input with the others.
     first = (
         next(checked_results(bench, schedule(variant, messages[:1]))) if lanes > 1 else results[0]

@@ -27,7 +27,7 @@ def dealt_counts(counts: dict[str, Any], variant: Variant) -> dict[str, Any]:
         cycles = max(point["cycles"] / cores, ceil(point["bytes"] / beat), CYCLES_PER_DIGEST)
         return point | {"cycles": cycles, "latency": point["latency"] + ADDED_LATENCY}
 
-    dealt = counts | {"line_rates": []}
+    dealt: dict[str, Any] = counts | {"line_rates": []}
     for name in ("cycles_per_byte", "cycles_per_byte_mixed"):
         if counts.get(name):
             dealt[name] = max(counts[name] / cores, 1 / beat)

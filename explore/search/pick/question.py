@@ -153,7 +153,7 @@ class Question:
     def _behind_a_dispatcher(self, builds: Space) -> list[Design]:
         """The builds with one stream. A line rate and a clock choose the least width for them."""
         space = copy(builds)
-        space.values = {"width": list(AXES["width"].values), "streams": ["one"]} | builds.values
+        space.values = Space(width="all", streams="one").values | builds.values
         designs = space.designs()[0]
         if not (designs and self.clock_mhz and self._rates_above(0)):
             return designs
