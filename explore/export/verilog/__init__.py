@@ -2,6 +2,9 @@
 
 Yosys's writer gives each operator a numbered wire and each instance a module, and leaves changes of
 width to Verilog's silent rules. This one keeps the source's names, and restructures no logic.
+
+`reader` makes a `netlist`, and `usage` finds the nets that matter. For each block, `scope` chooses
+ports and wires, and `module` writes them with `expressions`, `procedures` and `memories`.
 """
 
 import textwrap

@@ -45,6 +45,7 @@ class ModuleWriter:
         cells = [cell for cell in scope.block.cells if expressions.is_live(cell)]
         read = {cell.name for cell in cells if cell.kind == MEMORY_READ}
         cells = [cell for cell in cells if cell.kind != MEMORY_WRITE or cell.name in read]
+        # A cell with a named result or with state gets a statement. Others are written where used.
         for cell in cells:
             homes = [scope.homes[net][0] for net in cell.output if net in scope.homes]
             if homes or cell.is_vendors or cell.kind in {*FLIP_FLOPS, MEMORY_READ, MEMORY_WRITE}:
@@ -133,9 +134,10 @@ class ModuleWriter:
         for wire, start, stop in self._by_wire(cell):
             bits = cell.output[start:stop]
             body = by_priority(restricted(cell.body, {net: net for net in bits}), bits)
-            if all(isinstance(statement, Assign) for statement in body):
+            plain = [statement for statement in body if isinstance(statement, Assign)]
+            if plain == body:
                 # An `always @*` that reads only constants would never run.
-                values = {t: v for s in body for t, v in zip(s[0], s.value, strict=True)}
+                values = dict(pair for assign in plain for pair in zip(*assign, strict=True))
                 self._assign(wire.name, self._expressions.of(tuple(values[net] for net in bits)))
             else:
                 wire.is_reg = True
@@ -215,9 +217,8 @@ class ModuleWriter:
                 if not is_read and wire.direction != "output":
                     places = list(run)
                     parts.append(Text(wire.select(places[0], places[-1] + 1)))
-        return wrapped("wire unused = ", group("&{", [Text("1'b0"), *parts], "}"), ";") * bool(
-            parts
-        )
+        gathered = group("&{", [Text("1'b0"), *parts], "}")
+        return wrapped("wire unused = ", gathered, ";") if parts else []
 
 
 def _alphabetical(wire: Wire) -> str:
