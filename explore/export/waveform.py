@@ -14,6 +14,8 @@ MOST_COLUMNS = 36
 STRETCH_ENDS = 3
 #: A column has room for two hexadecimal digits. A larger value gets a symbol.
 LARGEST_SHOWN = 0xFF
+#: The levels at which Wishbone's data are valid.
+WISHBONE_DATA = {"wb_dat_r": {"wb_ack": 1, "wb_we": 0}, "wb_dat_w": {"wb_stb": 1, "wb_we": 1}}
 
 
 class Span(NamedTuple):
@@ -44,8 +46,9 @@ class Waveform:
         self.symbols: dict[str, tuple[str, str]] = {}
         self.rows = []
         for port in sorted(shown, key=lambda port: _place(port, shown)):
-            valid = values.get(_qualifier(port, shown), [1] * len(levels))
-            series = [values[port.name][c] if valid[c] or port.bits == 1 else None for c in cycles]
+            needs = _conditions(port, shown).items()
+            is_valid = {c: all(values[name][c] == level for name, level in needs) for c in cycles}
+            series = [values[port.name][c] if is_valid[c] else None for c in cycles]
             self.rows.append(Row(port, self._spans(port, series)))
 
     def _spans(self, port: Port, series: list[int | None]) -> list[Span]:
@@ -73,10 +76,17 @@ def _ends(cycles: list[int], count: int) -> list[int]:
     return cycles if len(cycles) <= 2 * count + 2 else cycles[:count] + cycles[-count:]
 
 
-def _qualifier(port: Port, ports: Sequence[Port]) -> str:
-    """The port that says when this one is valid: `s_axi_awvalid` for `s_axi_awaddr`."""
+def _conditions(port: Port, ports: Sequence[Port]) -> dict[str, int]:
+    """The levels of other ports at which this one's value counts. A single bit's always does."""
+    if port.bits == 1:
+        return {}
     if port.interface == "wb":
-        return {"wb_dat_r": "wb_ack", "wb_dat_w": "wb_we"}.get(port.name, "wb_stb")
+        return WISHBONE_DATA.get(port.name, {"wb_stb": 1})
+    return {_channel_valid(port, ports): 1}
+
+
+def _channel_valid(port: Port, ports: Sequence[Port]) -> str:
+    """The `valid` of a port's AXI channel, if it has one: `s_axi_awvalid` for `s_axi_awaddr`."""
     valids = (other.name for other in ports if other.name.endswith("valid"))
     return next((name for name in valids if port.name.startswith(name.removesuffix("valid"))), "")
 
@@ -84,7 +94,6 @@ def _qualifier(port: Port, ports: Sequence[Port]) -> str:
 def _place(port: Port, ports: list[Port]) -> tuple[int, bool, bool]:
     """A key that keeps each channel's ports together, with its handshake first."""
     names = [other.name for other in ports]
-    valid = _qualifier(port, ports)
-    if not valid.endswith("valid"):
+    if not (valid := _channel_valid(port, ports)):
         return names.index(port.name), False, False
     return names.index(valid), port.name != valid, not port.name.endswith("ready")

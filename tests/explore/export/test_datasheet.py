@@ -67,7 +67,11 @@ def test_the_waveform_is_the_example_of_the_siphash_paper():
 
 @pytest.mark.parametrize(
     ("name", "port"),
-    [("siphash-2-4-serial-bare", "m_axis_tdata"), ("siphash-1-1-serial-registers", "s_axi_rdata")],
+    [
+        ("siphash-2-4-serial-bare", "m_axis_tdata"),
+        ("siphash-1-1-serial-registers", "s_axi_rdata"),
+        ("siphash-1-1-serial-registers-wishbone", "wb_dat_r"),
+    ],
 )
 def test_a_long_message_fits_a_page_and_still_shows_its_digest(name, port):
     waves = waveform(name)
