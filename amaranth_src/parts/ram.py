@@ -8,6 +8,7 @@ from .arguments import require_range
 from .family import Primitives
 from .registers import delayed
 
+BLOCK_ATTRIBUTES = {"ram_style": "block", "no_rw_check": "1"}
 ECP5_ADDRESS_BITS = 14
 #: A DP16KD's data bits, by the low address bits that a word of that width leaves unused.
 ECP5_WIDTHS = (1, 2, 4, 9, 18, 36)
@@ -86,8 +87,13 @@ class BlockRam(Ram):
             for index, low in enumerate(range(0, len(self.read.data), ECP5_WIDTHS[unused])):
                 part = slice(low, low + ECP5_WIDTHS[unused])
                 m.submodules[f"block_{index}"] = self._ecp5_block(unused, part)
+        elif Primitives.of(platform).ram == "ice40":
+            # Yosys heeds `no_rw_check` only for a register that it merges into the read port
+            # itself. Otherwise it defines a collision, with two more logic cells for each bit.
+            word = self._infer(m, "comb", BLOCK_ATTRIBUTES)
+            m.d.comb += self.read.data.eq(delayed(m, word, self.LATENCY, name="output"))
         else:
-            word = self._infer(m, "sync", {"ram_style": "block", "no_rw_check": "1"})
+            word = self._infer(m, "sync", BLOCK_ATTRIBUTES)
             m.d.comb += self.read.data.eq(delayed(m, word, name="output"))
         return m
 
