@@ -166,11 +166,13 @@ def test_only_a_literal_becomes_a_generic(vhdl, value):
 
 
 def test_a_netlist_of_an_unknown_form_is_refused(tmp_path):
-    (tmp_path / "core.vhd").write_text(entity("q <= b xor d(0);"))
+    (tmp_path / "core.vhd").write_text(entity("q <= b xor d(0) when rising_edge(clk);"))
     command = ("ghdl", "synth", "--out=dump", "core.vhd", "-e", "m")
     dump = subprocess.check_output(command, cwd=tmp_path, text=True)
     with pytest.raises(FlowError, match="gate novel cannot be read"):
         verilog(parse(dump.replace("$xor", "$novel")), {})
+    with pytest.raises(FlowError, match=r"^core.vhd:4: GHDL fails to infer a register"):
+        verilog(parse(dump.replace("$dff", "$and")), {})  # which leaves the clock's edge as data
     with pytest.raises(FlowError, match="a line of an unknown form"):
         parse(dump.replace("outputs", "results"))
 
