@@ -48,19 +48,23 @@ class ShortQueue(Queue):
         m.submodules.ram = ram = LutRam(len(Value.cast(self.entry)), 4)
         self._store(m, ram, self.write, self.entry)
 
-        # With a bit for each place, neither end of the queue needs a comparison.
+        # With a bit for each place, neither end of the queue needs a comparison. A read clears
+        # its bit a cycle late, which keeps the reader's `ready` away from all the bits.
         filled = Signal(16)
+        was_read = Signal()
+        has_entry = Mux(was_read, filled[1], filled[0])
         m.d.comb += self.room.eq(~filled[8])
         is_free = ~self.entries.valid | self.entries.ready
-        read = named(m, filled[0] & is_free, "read")
-        with m.If(self.write != read):
+        read = named(m, has_entry & is_free, "read")
+        m.d.sync += was_read.eq(read)
+        with m.If(self.write != was_read):
             m.d.sync += filled.eq(Mux(self.write, Cat(1, filled), filled[1:]))
 
         head = Signal(4)
         offered = Signal.like(self.entry, reset_less=True)
         m.d.comb += [ram.read.addr.eq(head), self.entries.payload.eq(offered)]
         with m.If(is_free):
-            m.d.sync += self.entries.valid.eq(filled[0])
+            m.d.sync += self.entries.valid.eq(has_entry)
         with m.If(read):
             m.d.sync += [offered.eq(ram.read.data), head.eq(head + 1)]
         return m
