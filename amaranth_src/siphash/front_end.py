@@ -7,6 +7,7 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..algorithm import Traits
+from ..parts.banked_ram import BankedRam
 from ..parts.comparison import differed
 from ..parts.digest_queue import DigestQueue
 from ..parts.ram import BlockRam
@@ -18,6 +19,8 @@ from .waiting_keys import WaitingKeys
 
 #: A buffer of up to this many words is for a small device, and so is built with the least logic.
 SMALL_BUFFER_WORDS = 512
+#: A buffer of this many words takes a block for each bit, and those cover half of a large ECP5.
+BANKED_BUFFER_WORDS = 16384
 
 
 class FrontEnd(wiring.Component):
@@ -77,7 +80,9 @@ class FrontEnd(wiring.Component):
             m.d.sync += within.eq(~self.words.payload.last)
         m.d.sync += first.eq(self.words.valid & self.words.ready & ~within)
 
-        m.submodules.buffer = buffer = BlockRam(len(_buffered(word)), self._address_bits)
+        ram = BankedRam if 2**self._address_bits >= BANKED_BUFFER_WORDS else BlockRam
+        bank_cycles = ram.LATENCY - BlockRam.LATENCY
+        m.submodules.buffer = buffer = ram(len(_buffered(word)), self._address_bits)
         m.submodules.keys = keys = WaitingKeys(traits, shared=self._shares_keys)
         buffer.write_if(m, writing, head, _buffered(word))
         with m.If(writing):
@@ -106,7 +111,8 @@ class FrontEnd(wiring.Component):
         lead = min(BlockRam.LATENCY + (not self._is_small), traits.lanes - 1)
         cursor, reading, keying = cursors[-1], cursors[-1 - lead], cursors[-1 - keys.latency]
         following = delayed(m, (cursors[-2].position + 1)[:-1], name="following")
-        is_written = differed(m, reading.position, head, group_bits=2, name="before_head")
+        stored_head = delayed(m, head, bank_cycles, name="stored_head")
+        is_written = differed(m, reading.position, stored_head, group_bits=2, name="before_head")
         offered = delayed(
             m, cursors[-lead].active & is_written, lead - 1, name="offered", reset=True
         )
@@ -129,7 +135,7 @@ class FrontEnd(wiring.Component):
             m.d.sync += started.eq(started + 1)
         buffered = delayed(m, buffer.read.data, lead - BlockRam.LATENCY, name="buffered")
         m.d.comb += [
-            buffer.read.addr.eq(reading.position),
+            buffer.read.addr.eq(cursors[-1 - lead - bank_cycles].position),
             keys.read_slot.eq(keying.key_slot),
             keys.reading.eq(keying.new),
             self.lane.take.eq(offered & self.lane.ready),

@@ -8,6 +8,11 @@ from random import Random
 import pytest
 
 from amaranth_src import ChoiceError, Variant
+from amaranth_src.siphash import front_end
+from explore.traffic import Traffic
+from explore.verification.checks import Checks
+from explore.verification.line_rate import line_rate
+from explore.verification.simulate import on_bench
 
 
 def demands(lanes, turns):
@@ -42,3 +47,12 @@ def test_the_sizes_suffice_and_the_bound_is_nearly_reached(axes):
 def test_a_frame_that_no_buffer_can_cover_is_refused():
     with pytest.raises(ChoiceError, match="3072 here, not 9216"):
         Variant(arch="interleaved", depth=4, frame=9216)
+
+
+@pytest.mark.needs("verilator", "make")
+def test_a_buffer_in_banks_passes_the_checks(monkeypatch, runner):
+    monkeypatch.setattr(front_end, "BANKED_BUFFER_WORDS", 1024)
+    variant = Variant.parse("siphash-2-4-interleaved-plain-frame768")
+    with on_bench(variant, "verilator", runner, brief=True) as bench:
+        assert "a message longer than the buffer" in Checks(bench).run()
+        assert line_rate(bench, Traffic(longest=768))["pace"] == 8
