@@ -10,9 +10,11 @@ from .macros import Macros
 from .packed import BLOCKS, FLIP_FLOP, LUT, Packed
 
 #: The most that one PFU of a rectangle holds on average. Beyond the third, routing gets slow.
-MAX_LUTS, MAX_FLIP_FLOPS, MAX_WIRES = 6.0, 6.9, 14.0
+MAX_LUTS, MAX_FLIP_FLOPS, MAX_WIRES = 6.0, 6.9, 15.0
 #: Room beyond this multiple of the least area makes a core no faster.
 AMPLE = 1.7
+#: Adders lie along rows, so whole words flow up and down, and need width more than height.
+HEIGHT_COST = 1.5
 #: Wires get long in a rectangle whose sides differ by more than this factor.
 MAX_ASPECT = 4
 #: The rows of blocks recur at this pitch, so only the first few places to begin differ.
@@ -64,7 +66,7 @@ def choose_tiling(die: Die, needs: Needs, wanted: int) -> Tiling | None:
 
     def merit(columns: range, rows: list[int], copies: int) -> tuple[int, float]:
         useful_area = min(len(columns) * len(rows), AMPLE * needs.pfus)
-        return min(copies, wanted), useful_area / (len(columns) + rows[-1] - rows[0] + 1)
+        return min(copies, wanted), useful_area / (len(columns) + HEIGHT_COST * (rows[-1] - rows[0] + 1))
 
     shapes = [(xs, ys, _offsets(die, xs, ys)[:wanted]) for xs, ys in _rectangles(die, needs)]
     shapes.sort(key=lambda shape: merit(shape[0], shape[1], len(shape[2])), reverse=True)
