@@ -66,7 +66,9 @@ def choose_tiling(die: Die, needs: Needs, wanted: int) -> Tiling | None:
 
     def merit(columns: range, rows: list[int], copies: int) -> tuple[int, float]:
         useful_area = min(len(columns) * len(rows), AMPLE * needs.pfus)
-        return min(copies, wanted), useful_area / (len(columns) + HEIGHT_COST * (rows[-1] - rows[0] + 1))
+        return min(copies, wanted), useful_area / (
+            len(columns) + HEIGHT_COST * (rows[-1] - rows[0] + 1)
+        )
 
     shapes = [(xs, ys, _offsets(die, xs, ys)[:wanted]) for xs, ys in _rectangles(die, needs)]
     shapes.sort(key=lambda shape: merit(shape[0], shape[1], len(shape[2])), reverse=True)
