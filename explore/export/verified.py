@@ -14,6 +14,8 @@ from ..workspace import Workspace
 def verified(design: Design, workspace: Workspace) -> Run:
     """The design's verification, run unless the workspace has it. Raises `FlowError` on failure."""
     runs: list[Run] = []
+    # The tiled flow would verify only one of its cores, and all of them are exported.
+    design = Design(design.variant, design.target)
 
     def steps() -> Steps:
         runs.append((yield from Measurement(design, store, Effort(seeds=0)).verify()))
