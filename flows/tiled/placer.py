@@ -6,13 +6,14 @@ import numpy as np
 
 from ..families.ecp5_die import PFU_SLOTS, Die, Site
 from .annealing import Costs, try_moves
+from .blocks import Blocks
 from .congestion import MAX_TRACKS, summed, tracks
 from .delay_model import Paths, find_paths, longest_path, timing_weights, wire_delay
 from .grid import EMPTY, Grid, put_nearest
 from .macros import LAYERS, NO_MACRO, Integers, Macros, Reals, find_macros
-from .packed import BLOCKS, Packed
+from .packed import Packed
 from .spreading import spread
-from .tiling import ROW_PITCH, Needs, Tiling, choose_tiling
+from .tiling import ROW_PITCH, Copy, Needs, Tiling, choose_tiling
 from .wires import Wires
 
 #: A rectangle in which some cells find no legal place is made larger by this factor.
@@ -38,44 +39,36 @@ def place_copies(
     macros = find_macros(packed)
     needs = Needs.of(packed, macros)
     while tiling := choose_tiling(die, needs, most_copies):
-        if first := _place_first(packed, macros, tiling, seed):
-            blocks = _block_order(packed)
-            sites = [
-                [
-                    copy.blocks[cell.type][blocks[number]]
-                    if number in blocks
-                    else Site(site.x + copy.dx, site.y + copy.dy, site.name)
-                    for number, (cell, site) in enumerate(zip(packed.cells, first, strict=True))
-                ]
-                for copy in tiling.copies
-            ]
+        if sites := _place(packed, macros, tiling, seed):
             return needs, tiling, sites
         # Flip-flops with many different resets and enables cannot be packed so tightly.
         needs = needs._replace(pfus=round(GROWTH * len(tiling.columns) * len(tiling.rows)))
     return needs, None, []
 
 
-def _place_first(packed: Packed, macros: Macros, tiling: Tiling, seed: int) -> list[Site] | None:
-    """The site of each cell in the first copy, or `None` if the cells find no legal places."""
+def _place(packed: Packed, macros: Macros, tiling: Tiling, seed: int) -> list[list[Site]]:
+    """Each copy's sites; none if some cells find no legal place."""
     random = np.random.default_rng(seed)
-    wires, paths, blocks = Wires.of(packed), find_paths(packed), _block_order(packed)
-    grid = _empty_grid(packed, macros, tiling, blocks)
-    size, fixed = (
-        np.array([len(tiling.columns), len(tiling.rows)]),
-        np.array([grid.x, grid.y], float),
-    )
-    if not _legalise(grid, macros, spread(macros, wires, paths, size, fixed, random)):
-        return None
+    wires, paths, blocks = Wires.of(packed), find_paths(packed), Blocks(packed, tiling)
+    grid = _empty_grid(packed, macros, tiling)
+
+    def fix_blocks(wanted: Reals) -> Reals:
+        grid.x[:], grid.y[:] = blocks.assign(wanted)
+        return np.array([grid.x, np.interp(grid.y, grid.row_y, np.arange(len(grid.row_y)))])
+
+    size = np.array([len(tiling.columns), len(tiling.rows)])
+    if not _legalise(grid, macros, spread(macros, wires, paths, size, fix_blocks, random)):
+        return []
     _anneal(macros, wires, paths, grid, random)
-    first_slot = PFU_SLOTS * tiling.columns[0]
-    return [
-        tiling.copies[0].blocks[cell.type][blocks[number]]
-        if number in blocks
-        else cell.at_slot(
-            int(first_slot + grid.slot[macro] + macros.offset[number]), tiling.rows[grid.row[macro]]
-        )
-        for number, (cell, macro) in enumerate(zip(packed.cells, macros.macro, strict=True))
-    ]
+
+    def site(number: int, copy: Copy) -> Site:
+        cell, macro = packed.cells[number], macros.macro[number]
+        if macro == NO_MACRO:
+            return copy.blocks[cell.type][blocks.site[number]]
+        slot = PFU_SLOTS * (tiling.columns[0] + copy.dx) + grid.slot[macro] + macros.offset[number]
+        return cell.at_slot(int(slot), tiling.rows[grid.row[macro]] + copy.dy)
+
+    return [[site(number, copy) for number in range(len(packed.cells))] for copy in tiling.copies]
 
 
 def _anneal(
@@ -119,31 +112,14 @@ def _wires_by_macro(wires: Wires, macros: Macros) -> tuple[Integers, Integers]:
     return np.cumsum([0, *map(len, by_macro)]), np.array([w for each in by_macro for w in each])
 
 
-def _block_order(packed: Packed) -> dict[int, int]:
-    """Which of a copy's sites each block takes. Going by name keeps a memory's together."""
-    order: dict[int, int] = {}
-    for kind in BLOCKS:
-        cells = sorted((cell.name, n) for n, cell in enumerate(packed.cells) if cell.type == kind)
-        order |= {number: index for index, (_, number) in enumerate(cells)}
-    return order
-
-
-def _empty_grid(packed: Packed, macros: Macros, tiling: Tiling, blocks: dict[int, int]) -> Grid:
+def _empty_grid(packed: Packed, macros: Macros, tiling: Tiling) -> Grid:
     rows, columns = tiling.rows, tiling.columns
-    grid = Grid(
+    return Grid(
         np.full((len(rows), len(columns) * PFU_SLOTS, len(LAYERS)), EMPTY),
         np.array(rows) - rows[0],
         *np.zeros((2, len(macros.span)), np.int64),
         *np.zeros((2, len(packed.cells)), np.int64),
     )
-    # The copies' blocks are not all in the same place, so the logic is laid out for the middle.
-    for number, index in blocks.items():
-        sites = [(copy, copy.blocks[packed.cells[number].type][index]) for copy in tiling.copies]
-        places = [
-            (site.x - copy.dx - columns[0], site.y - copy.dy - rows[0]) for copy, site in sites
-        ]
-        grid.x[number], grid.y[number] = (np.min(places, 0) + np.max(places, 0)) // 2
-    return grid
 
 
 def _legalise(grid: Grid, macros: Macros, position: Reals) -> bool:

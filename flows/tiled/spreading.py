@@ -4,6 +4,9 @@ Annealing alone cannot arrange carry chains, since each is held in place by the 
 round it. Here they all move at once, and may overlap.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from ..families.ecp5_die import PFU_SLOTS
@@ -11,7 +14,7 @@ from .delay_model import Paths, longest_path, timing_weights, wire_delay
 from .macros import NO_MACRO, Integers, Macros, Reals
 from .wires import Wires
 
-STEPS, MOMENTUM, LONGEST_STEP = 500, 0.9, 0.5
+STEPS, DRIFTING_STEPS, MOMENTUM, LONGEST_STEP = 500, 200, 0.9, 0.5
 #: The push of crowding grows from the first to the last.
 FIRST_PUSH, LAST_PUSH = 0.01, 20
 #: The pull that late wires share, for each wire of the core, and how quickly it passes among them.
@@ -29,12 +32,13 @@ def spread(
     wires: Wires,
     paths: Paths,
     size: Integers,
-    fixed: Reals,
+    fix_blocks: Callable[[Reals], Reals],
     random: np.random.Generator,
 ) -> Reals:
     """The column and row of each macro's first slot, in fractions of a PFU.
 
-    `size` is the rectangle's width and height. `fixed` has, by cell, the position of a block.
+    `size` is the rectangle's width and height. Blocks first drift with the cells that they are
+    wired to. `fix_blocks` then takes every cell's position, and gives the blocks' final ones.
     """
     is_logic = macros.macro != NO_MACRO
     owner, count = macros.macro[is_logic], len(macros.span)
@@ -53,10 +57,13 @@ def spread(
         return on_macros(np.add(at[0], sign * at[1], dtype=float))
 
     position: Reals = highest * random.uniform(0.3, 0.7, (2, count))
-    cells, velocity = fixed.copy(), np.zeros((2, count))
+    cells, velocity = np.outer(size / 2, np.ones(len(is_logic))), np.zeros((2, count))
     urgency = np.zeros(len(wires.weight))
-    for push in np.geomspace(FIRST_PUSH, LAST_PUSH, STEPS):
+    for step, push in enumerate(np.geomspace(FIRST_PUSH, LAST_PUSH, STEPS)):
         cells[:, is_logic] = position[:, owner] + along
+        if step <= DRIFTING_STEPS and not is_logic.all():
+            place_blocks = fix_blocks if step == DRIFTING_STEPS else partial(_centres, wires)
+            cells[:, ~is_logic] = place_blocks(cells)[:, ~is_logic]
         stretch = cells[:, wires.sink] - cells[:, wires.driver]
         delays = wire_delay(*abs(stretch))
         scale = longest_path(paths, delays) / SHARPNESS
@@ -79,6 +86,14 @@ def spread(
         moved = np.clip(position + velocity.clip(-LONGEST_STEP, LONGEST_STEP), 0, highest)
         position, velocity = moved, moved - position
     return position
+
+
+def _centres(wires: Wires, cells: Reals) -> Reals:
+    """For each cell, the mean position of those that it is wired to."""
+    near, far = np.append(wires.driver, wires.sink), np.append(wires.sink, wires.driver)
+    totals = [np.bincount(near, along[far], len(along)) for along in cells]
+    centres: Reals = np.array(totals) / np.maximum(np.bincount(near, None, cells.shape[1]), 1)
+    return centres
 
 
 class Crowding:
