@@ -103,7 +103,8 @@ class FrontEnd(wiring.Component):
 
         # Each lane has a cursor, which goes round beside the ring and reads its next word ahead.
         # `cursors[n]` is that of the lane whose turn was n cycles ago.
-        cursors = [after := Signal(data.StructLayout({"active": 1, "new": 1} | start))]
+        after = Signal(data.StructLayout({"active": 1, "new": 1} | start))
+        cursors = [after]
         for age in range(traits.lanes):
             name = f"cursor{age + 1}"
             cursors.append(delayed_fields(m, cursors[-1], 1, name=name, reset=("active", "new")))

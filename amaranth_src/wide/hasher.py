@@ -75,7 +75,8 @@ class WideHasher(Datapath):
             dispatcher.key_retired.eq(collector.key_retired),
         ]
 
-        row, resetting = dispatcher.row, Signal(init=1)
+        row = dispatcher.row
+        resetting = Signal(init=1)
         m.d.sync += resetting.eq(0)
         rooms = [collector.room]
         for index in range(variant.cores):

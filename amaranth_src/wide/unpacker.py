@@ -50,7 +50,8 @@ class Unpacker(wiring.Component):
         m.submodules.output = output = ShortQueue(data.StructLayout({"data": word_bits} | fields))
 
         # The same bit of every word lies in one block, so that each multiplexer stays beside it.
-        head, tail = Signal(sizes.row_bits), Signal(sizes.row_bits)
+        head = Signal(sizes.row_bits)
+        tail = Signal(sizes.row_bits)
         rows.write_if(m, self.write, tail, Cat(row.data[b::word_bits] for b in range(word_bits)))
         stored_words = Array(rows.read.data[i :: sizes.row_words] for i in range(sizes.row_words))
         with m.If(self.write):

@@ -63,7 +63,7 @@ def test_every_architecture_hashes_with_every_feed(runner, arch):
 def test_the_package_loads_only_declarations():
     loaded = {name for name in loaded_by("pass") if name.split(".")[-1] != "axes"}
     packages = {path.parent.name for path in Path(amaranth_src.__file__).parent.glob("*/*.py")}
-    assert loaded - packages == {"algorithm", "catalogue", "variant"}
+    assert loaded - packages == {"algorithm", "catalogue", "ports", "variant"}
 
 
 @pytest.mark.parametrize(

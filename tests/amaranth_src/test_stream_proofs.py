@@ -97,7 +97,7 @@ PIPELINE = ("halfsiphash-1-1-pipeline-len3-depth1-bare", 7, 20)
         ("halfsiphash-1-1-unrolled-bare", 6, 15),
         ("halfsiphash-1-1-interleaved-lanes-depth2-bare", 14, 24),
         ("halfsiphash-1-1-serial-depth8-host-bare", 23, 48),
-        ("halfsiphash-1-1-interleaved-depth2-host-bare", 32, 48),
+        ("halfsiphash-1-1-interleaved-depth2-host-bare", 32, 40),
     ],
 )
 def test_stream_rules(runner, name, patience, cycles):

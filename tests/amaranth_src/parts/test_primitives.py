@@ -50,7 +50,7 @@ def test_every_form_of_the_adder_is_proved_equal_to_the_portable_one(runner, fam
 
 
 def test_the_proof_fails_for_a_wrong_carry_cell(monkeypatch, runner):
-    break_line(monkeypatch, adder, "_ecp5_chain", "b ^ x", "b | x")
+    break_line(monkeypatch, adder, "_ecp5_chain", "sum(addends)", "max(addends)")
     with pytest.raises(FlowError, match="proof did fail"):
         prove_adders_equal(runner, "ecp5", widths=(8,))
 

@@ -96,8 +96,9 @@ def test_the_portable_form_lints_clean_with_no_waiver(export, run, tmp_path, nam
 @pytest.mark.parametrize("name", CORNERS)
 def test_lines_are_short_and_few_nets_have_an_invented_name(sources, name):
     for text in (content.decode() for file, content in sources(name).items() if FORM.search(file)):
-        # Vivado's attributes are strings, which Verilog cannot break.
-        assert max(len(line) for line in text.splitlines() if "X_INTERFACE" not in line) <= 100
+        # Verilog can break neither Vivado's attributes, which are strings, nor a module's name.
+        lines = text.replace(name.replace("-", "_"), "NAME").splitlines()
+        assert max(len(line) for line in lines if "X_INTERFACE" not in line) <= 100
         nets = re.findall(r"(?:wire|reg) +(?:\[\S+\] )?(\w+)", text)
         assert sum(bool(INVENTED.search(net)) for net in nets) < 0.05 * len(nets)
 

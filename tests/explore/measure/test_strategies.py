@@ -14,7 +14,7 @@ from tests.support import NAME, SWEEP, listed, query, quick_router
 def test_each_set_of_strategies_has_one_name(tmp_path):
     space = Space(flow="open+static+nowidelut, OPEN+nowidelut+static+static, open")
     assert space.values["flow"] == ["open+nowidelut+static", "open"]
-    assert Space(flow="all").values["flow"] == ["open", "vivado"]
+    assert Space(flow="all").values["flow"] == ["open", "tiled", "vivado"]
     with pytest.raises(ChoiceError, match=r"open with any of \+heap, .*, not 'open\+fast'"):
         Space(flow="open+fast")
     design = Design(Variant.parse(NAME), flow="open+static+nowidelut")

@@ -168,7 +168,7 @@ def test_verilator_starts_from_random_contents_too(monkeypatch, runner):
 @pytest.mark.parametrize(
     ("family", "edit"),
     [
-        ("ecp5", ("_ecp5_chain", "b ^ x", "b | x")),
+        ("ecp5", ("_ecp5_chain", "sum(addends)", "max(addends)")),
         ("xc7", ("_xilinx_chain", "generate.eq(a)", "generate.eq(~a)")),
     ],
 )

@@ -55,7 +55,7 @@ def test_a_layout_packs_into_a_bitstream(runner, placed):
 
 
 def test_what_is_not_placed_or_routed_is_set_as_in_an_ordinary_build(runner, placed):
-    """The modes of the blocks, and the constants on their pins."""
+    """A block RAM's modes, and the constants on the blocks' pins."""
     command = (
         *open_flow.route_command(FAMILIES["ecp5"], DEVICE.nextpnr_options),
         "--textcfg",
@@ -66,7 +66,7 @@ def test_what_is_not_placed_or_routed_is_set_as_in_an_ordinary_build(runner, pla
     def settings(plan):
         text = runner.run(plan).read(LAYOUT).decode()
         # Which kind of fabric pin serves a block's depends on its site, so ties are only counted.
-        modes = re.findall(r"(?m)^enum: (EBR|MULT18_)\d(.*)", text)
+        modes = re.findall(r"(?m)^enum: EBR\d(.*)", text)
         return Counter(modes) + Counter(re.findall(r"(?m)^enum: CIB\.J", text))
 
     assert settings(PLANS.route(placed, 1, seed=1)) == settings(ordinary)
