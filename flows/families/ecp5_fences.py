@@ -7,7 +7,7 @@ takes any other logic.
 """
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
@@ -17,17 +17,10 @@ from .family import Floorplan
 #: The columns from one fence to the next. A chain of more tiles than this is long.
 PITCH = 8
 LUTS_PER_TILE, CARRY_CELLS_PER_TILE = 8, 4
-#: A design routes easily unless this many long chains take a sum straight from another. Fences
-#: would only lengthen its wires.
-MIN_CHAINS_IN_SERIES = 4
+#: Fewer long chains than this route easily, even when they are stacked.
+MIN_CHAINS = 8
 #: The share of the open rows that the long chains may fill, and of the die that all LUTs may.
 MAX_FILL = 0.7
-
-
-class Chain(NamedTuple):
-    #: With the two cells that nextpnr adds at its ends.
-    tiles: int
-    follows_another: bool
 
 
 def fence(netlist: bytes, die: Die, luts: Mapping[str, float]) -> Floorplan:
@@ -44,29 +37,26 @@ def fence(netlist: bytes, die: Die, luts: Mapping[str, float]) -> Floorplan:
     return Floorplan(orjson.dumps(design), {"TRELLIS_COMB": len(sites)})
 
 
-def _fenced_rows(chains: list[Chain], die: Die) -> list[int]:
+def _fenced_rows(chains: list[int], die: Die) -> list[int]:
     """Two rows of every three, or one of every two if the chains need more room."""
-    if sum(chain.follows_another for chain in chains) >= MIN_CHAINS_IN_SERIES:
-        tiles = sum(chain.tiles for chain in chains)
+    if len(chains) >= MIN_CHAINS:
         for period in (3, 2):
             fenced = [row for row in die.rows if row % period]
-            if tiles <= MAX_FILL * (len(die.rows) - len(fenced)) * len(die.columns):
+            if sum(chains) <= MAX_FILL * (len(die.rows) - len(fenced)) * len(die.columns):
                 return fenced
     return []
 
 
-def _long_chains(cells: Mapping[str, Any]) -> list[Chain]:
+def _long_chains(cells: Mapping[str, Any]) -> list[int]:
+    """The tiles of each long carry chain, with the two cells that nextpnr adds at its ends."""
     carries = [cell["connections"] for cell in cells.values() if cell["type"] == "CCU2C"]
     driver = {net: pins for pins in carries for net in pins.get("COUT", ())}
     continued = {net for pins in carries for net in pins["CIN"]}
-    sums = {net for pins in carries for net in (*pins.get("S0", ()), *pins.get("S1", ()))}
     chains = []
-    for last in carries:
-        if continued.isdisjoint(last.get("COUT", ())):
-            chain = [last]
-            while earlier := driver.get(chain[-1]["CIN"][0]):
-                chain.append(earlier)
-            operands = (net for pins in chain for pin in ("A0", "B0") for net in pins[pin])
-            tiles = -(-(len(chain) + 2) // CARRY_CELLS_PER_TILE)
-            chains.append(Chain(tiles, not sums.isdisjoint(operands)))
-    return [chain for chain in chains if chain.tiles > PITCH]
+    for pins in carries:
+        if continued.isdisjoint(pins.get("COUT", ())):
+            length = 3
+            while pins := driver.get(pins["CIN"][0]):
+                length += 1
+            chains.append(-(-length // CARRY_CELLS_PER_TILE))
+    return [tiles for tiles in chains if tiles > PITCH]

@@ -51,8 +51,7 @@ def adders(number, bits=64, luts=0):
 @pytest.mark.parametrize(
     ("design", "fenced_rows"),
     [
-        ({"number": 4}, 0),
-        ({"number": 5}, 28),
+        ({"number": 7}, 0),
         ({"number": 16, "bits": 32}, 0),
         ({"number": 8}, 28),
         ({"number": 100}, 20),
@@ -60,7 +59,7 @@ def adders(number, bits=64, luts=0):
         ({"number": 8, "luts": 20_000}, 0),
     ],
 )
-def test_only_many_long_chains_in_series_with_room_to_spare_are_fenced(design, fenced_rows):
+def test_only_many_long_chains_with_room_to_spare_are_fenced(design, fenced_rows):
     netlist = ECP5.floorplan(adders(**design), DEVICE.part).netlist
     assert len(set(re.findall(rb'"BEL":"X\d+/Y(\d+)', netlist))) == fenced_rows
 
