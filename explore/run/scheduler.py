@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from threading import TIMEOUT_MAX
-from weakref import WeakValueDictionary
 
 from db import Run
 from flows.plan import FlowError
@@ -68,7 +67,6 @@ def run_all(
     tasks: list[_Task] = []
     #: Each running plan, with the jobs that wait for it. Those with equal plans share a worker.
     running: dict[Future[Outcome], list[tuple[_Task, int]]] = {}
-    by_key: WeakValueDictionary[str, Future[Outcome]] = WeakValueDictionary()
 
     def next_task() -> _Task | None:
         tasks[:] = [task for task in tasks if task.jobs and wanted(task.jobs[0])]
@@ -83,6 +81,12 @@ def run_all(
             if task.jobs and wanted(task.jobs[0]):
                 tasks.append(task)
                 return task
+        return None
+
+    def already_running(job: Job) -> Future[Outcome] | None:
+        for future, ((task, index), *_) in running.items():
+            if task.jobs[index].plan.key == job.plan.key:
+                return future
         return None
 
     def finish(task: _Task, index: int, outcome: Outcome) -> None:
@@ -100,8 +104,7 @@ def run_all(
             while deadline is None or time.monotonic() < deadline:
                 while len(running) < min(workers, runner.slots) and (task := next_task()):
                     observer.started(job := task.jobs[task.launched])
-                    if (future := by_key.get(job.plan.key)) is None or future not in running:
-                        future = by_key[job.plan.key] = pool.submit(execute, job)
+                    future = already_running(job) or pool.submit(execute, job)
                     running.setdefault(future, []).append((task, task.launched))
                     task.launched += 1
                 if not any(wanted(task.jobs[i]) for jobs in running.values() for task, i in jobs):
